@@ -5,7 +5,7 @@ from urllib.error import HTTPError
 import pytest
 from mkdocs.exceptions import Abort
 
-from tests.site.sites import OWN, STILL, Site, get, until
+from tests.site.sites import OWN, STILL, Site, broken_links, get, until
 
 CLAIM = "[](figures/own.toml#start)"
 PRIVATE = {"mine.py", "helper.py", "secret.csv"}
@@ -171,14 +171,50 @@ def test_another_name_for_a_private_file_is_private(own):
 
 
 @pytest.mark.parametrize("link", ["", "[Notes](figures/notes.md)"])
-def test_markdown_that_code_names_is_no_page_unless_linked(own, link):
+@pytest.mark.parametrize("nav", ["", "nav: [index.md]"])
+def test_markdown_that_code_names_is_no_page_unless_linked(own, link, nav):
     own.write({"docs/figures/mine.py": "open('Notes.md')", "docs/index.md": link})
     own.write({"docs/figures/notes.md": "Hush [data](secret.csv)", "docs/figures/page.md": ""})
-    own.configure(more="nav: [index.md]", plugins="search")
+    own.configure(more=nav, plugins="search")
     published = own.build().published()
     assert any(b"Hush" in content for content in published.values()) == bool(link)
     assert ("secret.csv" in beside(own)) == bool(link)
     assert "page/index.html" in beside(own)
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "inputs"),
+    [
+        ("figures/hush 1.md", "open('hush 1.md')", ""),
+        ("figures/hush-7.md", "open(f'hush-{seed}.md', 'w')", ""),
+        ("figures/in/a.md", "Path('in').glob('*.md')", ""),
+        ("figures/a.markdown", "open(name + '.markdown')", ""),
+        ("hush/a.md", "open('../hush/a.md')", ""),
+        ("hush/a.md", "", "inputs = ['../hush']\n"),
+        ("figures/a.md", "open('a.md') is broken code (", ""),
+    ],
+)
+def test_with_no_nav_such_markdown_leaves_the_menu_and_is_named(own, caplog, name, code, inputs):
+    caplog.set_level(logging.INFO)
+    own.write(empty("a", *(f"{number}.csv" for number in range(12))))
+    own.write({"docs/figures/own.toml": inputs + OWN["docs/figures/own.toml"]})
+    own.write({"docs/figures/mine.py": code, f"docs/{name}": "# Hush", "docs/z/last.md": ""})
+    assert not any(b"Hush" in content for content in own.build().published().values())
+    assert name in caplog.text
+    assert 'rel="next" href="z/last.html"' in own.html()
+    assert not broken_links(own)
+
+
+def test_with_no_nav_an_ordinary_page_stays(tmp_path):
+    code = """"As about.md says."
+open("index.md"), open("shown.md"), open("kept.md"), open("notes.md")  # see "../docs/about.md"
+"""
+    files = empty(".", "index.md", "about.md", "kept.md", "release-notes.md", "notes.md")
+    files |= {"docs/mine.py": code, "docs/shown.md": "![](x.toml)", "docs/x.toml": STILL}
+    site = Site(tmp_path, files)
+    site.configure(options="workers: 1, publish: [kept.md]")
+    pages = {name.partition("/")[0] for name in site.build().published() if "index.html" in name}
+    assert pages == {"index.html", "about", "kept", "release-notes", "shown"}
 
 
 def test_a_dirty_build_keeps_what_is_linked_and_takes_back_the_rest(own):

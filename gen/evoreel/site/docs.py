@@ -1,6 +1,5 @@
 """A docs folder as MkDocs reads it, for both the plugin and `evoreel export`."""
 
-from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,10 +7,12 @@ from urllib.parse import quote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.utils import get_relative_url
 from mkdocs.utils.yaml import yaml_load
 
 from evoreel.figures.cache import Cache
+from evoreel.site import syntax
 from evoreel.site.pages import Page, Site
 from evoreel.site.privacy import AllowList, Source
 
@@ -39,16 +40,21 @@ def hold_back(
     files: Files,
     config: MkDocsConfig,
     written: dict[str, Any],
-    menu: Collection[str],
+    nav: Navigation,
     cache: Cache,
     drafts: bool = False,
 ) -> tuple[AllowList, list[File]]:
-    """Take what may be private out of the files and the site, and return it."""
+    """Take what may be private out of the files, the menu and the site, and return it."""
     urls = {url for url in (config.site_url, written.get("site_url")) if url}
     allowed = AllowList(site.docs, map(site.path, site.shown()), cache, urls)
     shown = InclusionLevel.is_in_serve if drafts else InclusionLevel.is_included
     present = [file for file in files if shown(file.inclusion)]
     own = [file for file in present if file.src_dir == config.docs_dir]
+    if config.nav:
+        meant = {each.file.src_uri for each in nav.pages}
+    else:  # the menu has every Markdown file, so it says nothing of what the author wants
+        meant = {each.name for each in site.pages if any(syntax.references(each.html))}
+        meant |= {file.src_uri for file in own if file.dest_uri == "index.html"}
     allowed.sort(
         [
             _source(file)
@@ -56,7 +62,7 @@ def hold_back(
             if not file.is_documentation_page()
             or (
                 file.inclusion.is_in_nav()  # as opposed to left out of it on purpose
-                and file.src_uri not in menu
+                and file.src_uri not in meant
                 and allowed.is_data(_source(file).path)
             )
         ],
@@ -79,10 +85,25 @@ def hold_back(
     held = [file for file in own if file.dest_uri in allowed.held]
     for file in held:
         files.remove(file)
+        if file.page in nav.pages:
+            _unlist(file.page, nav)
     site.pages = [each for each in site.pages if each.name in files.src_uris]
     site.published = {file.src_uri: file.url for file in own if file.src_uri in files.src_uris}
     site.held = [_source(file).path.resolve() for file in held]
     return allowed, held
+
+
+def _unlist(item: Any, nav: Navigation) -> None:
+    """Take a page out of the menu, with any section that it leaves empty."""
+    nav.pages.remove(item)
+    before, after = item.previous_page, item.next_page
+    if before:
+        before.next_page = after
+    if after:
+        after.previous_page = before
+    while item.parent and len(item.parent.children) == 1:
+        item = item.parent
+    (item.parent.children if item.parent else nav.items).remove(item)
 
 
 def _source(file: File) -> Source:

@@ -67,7 +67,7 @@ def export(folder: Path, base_url: str, workers: int | None, bar: Bar) -> Export
     if there.is_relative_to(here) or here.is_relative_to(there) or there.is_file():
         raise BadInput(f"{folder} is a file, or overlaps {here.name}/. Name a new folder.", "DIR")
     files = get_files(config)
-    menu = [page.file.src_uri for page in get_navigation(files, config).pages]
+    nav = get_navigation(files, config)
     posts = _posts(written)
     if not base_url and (posts or (config.site_url and config.use_directory_urls)):
         base_url = urlsplit(
@@ -75,7 +75,7 @@ def export(folder: Path, base_url: str, workers: int | None, bar: Bar) -> Export
         ).path  # a blog moves its posts, we know not where
     copier = _Copier(config, result, base_url and base_url.rstrip("/") + "/", posts)
     maths = options.get("maths", True) and "pymdownx.arithmatex" not in config.markdown_extensions
-    order = {name: index for index, name in enumerate(menu)}
+    order = {page.file.src_uri: index for index, page in enumerate(nav.pages)}
     marked = []
     for file in sorted(files.documentation_pages(), key=lambda f: order.get(f.src_uri, len(order))):
         page = file.page or mkdocs_pages.Page(None, file, config)
@@ -91,7 +91,7 @@ def export(folder: Path, base_url: str, workers: int | None, bar: Bar) -> Export
             marked.append(copier.read(page, files, maths))
 
     site = Site(settings.parent, result.docs, marked)
-    _, held = docs.hold_back(site, files, config, written, order, cache)
+    _, held = docs.hold_back(site, files, config, written, nav, cache)
     result.held = privacy.summary([file.src_uri for file in held])
 
     def build(jobs: Sequence[Job]) -> list[Manifest | BadInput]:

@@ -146,7 +146,7 @@ class EvoreelPlugin(BasePlugin[Options]):
 
     @LAST
     def on_nav(self, nav: Navigation, /, **_: Any) -> None:
-        self.order = {page.file.src_uri: index for index, page in enumerate(nav.pages)}
+        self.nav = nav
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         self.reading = page.file.src_uri
@@ -160,7 +160,8 @@ class EvoreelPlugin(BasePlugin[Options]):
     def _fill_pages(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is HTML by now, and nothing is written yet."""
         read = [file.page for file in files if file.page and file.page.content is not None]
-        read.sort(key=lambda page: self.order.get(page.file.src_uri, len(self.order)))
+        order = {page.file.src_uri: index for index, page in enumerate(self.nav.pages)}
+        read.sort(key=lambda page: order.get(page.file.src_uri, len(order)))
 
         def resolve(key: str) -> str:
             return file.src_uri if (file := files.get_file_from_path(key)) else key
@@ -170,7 +171,7 @@ class EvoreelPlugin(BasePlugin[Options]):
         site = self.site = Site(self.root, Path(config.docs_dir), marked, resolve)
         try:
             self.allowed, self.aside = docs.hold_back(
-                site, files, config, written, self.order, self.cache, drafts=self.serving
+                site, files, config, written, self.nav, self.cache, drafts=self.serving
             )
         except BadInput as error:
             raise PluginError(f"evoreel: {error}") from None

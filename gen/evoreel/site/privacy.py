@@ -4,11 +4,14 @@ Nothing can tell what an author's code reads. So near code or data a file needs 
 published, and elsewhere on such a site only the web's own types need none.
 """
 
+import ast
 import json
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cached_property
 from html import unescape
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -31,6 +34,8 @@ FOR_THE_HOST = re.compile(
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".npy", ".npz", ".mat", ".h5", ".pkl", ".db")
 NOT_DATA = re.compile(r"^\.|\.(md|toml|pyc?)$", re.IGNORECASE)
 QUOTED = re.compile(r"""(?=["'“]([^"'“”\n:]{1,500})["'”:])""")
+MARKDOWN = re.compile(r"""[^\s'"/\\]{0,255}\.(?:md|markdown|mdown|mkdn?)\b""", re.IGNORECASE)
+VARYING = re.compile(r"\{.*\}|%\d*[sd]|^(?=\.)")  # as in f"log-{seed}.md" and name + ".md"
 # Settings that name a file for some other reason than to show it.
 NO_MENTION = re.compile(r"exclude|ignore|draft|not_in_nav|watch|hooks|markdown_ext|evoreel")
 
@@ -57,7 +62,8 @@ class AllowList:
         found = list(_walk(docs))
         self._code = [path for path in found if path.suffix.lower() == ".py"]
         tomls = {path.resolve() for path in found if path.suffix.lower() == ".toml"}
-        names = {path: named(path) for path in tomls | self._figures}
+        self._tomls = tomls | self._figures
+        names = {path: named(path) for path in self._tomls}
         self._named = {each for paths in names.values() for each in paths}
         record = cache.root / "private.json"  # data outlives its figure and its code
         before = _recall(record, docs)
@@ -112,13 +118,28 @@ class AllowList:
         return not WEB.fullmatch(suffix) or any(_within(each, self._folders) for each in places)
 
     def is_data(self, page: Path) -> bool:
-        """Whether an author's code or figure names this Markdown file, as if to read it."""
-        name = page.name.casefold().encode()
-        return page.resolve() in self._named or any(
-            name in path.read_bytes().lower()
-            for path in self._code
-            if path.is_file() and _within(page.resolve(), {_caseless(path.parent.resolve())})
+        """Whether an author's code or figure names this Markdown file, to read or write it."""
+        paths, patterns = self._used
+        page, name = page.resolve(), page.name.casefold().rpartition(" ")[2]
+        return page in paths or any(
+            fnmatchcase(name, pattern) and _within(page, {folder}) for folder, pattern in patterns
         )
+
+    @cached_property
+    def _used(self) -> tuple[set[Path], set[tuple[Path, str]]]:
+        """The files that are named, and patterns for Markdown files under the code's folders."""
+        paths, patterns = set(self._named), set()
+        for toml in self._tomls:
+            with suppress(OSError, BadInput):
+                if b"inputs" in toml.read_bytes():
+                    paths |= FigureFile.load(toml).declared()
+        for code in filter(Path.is_file, self._code):
+            if MARKDOWN.search(text := code.read_text(encoding="utf-8-sig", errors="replace")):
+                text, folder = _without_prose(text), code.parent.resolve()
+                paths |= _quoted(text, folder)
+                names = MARKDOWN.findall(text.casefold())
+                patterns |= {(_caseless(folder), VARYING.sub("*", name)) for name in names}
+        return paths, patterns
 
     def read_page(self, url: str, html: str) -> None:
         """Publish what a published page links to or shows."""
@@ -150,7 +171,9 @@ def summary(names: Collection[str]) -> str:
     names = sorted(name for name in names if "__pycache__/" not in name)
     if not names:
         return ""
-    listed = ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")
+    pages = [name for name in names if MARKDOWN.search(name)]
+    shown = pages + [name for name in names if name not in pages][:10]  # no page goes unsaid
+    listed = ", ".join(shown) + (f" and {more:,} more" if (more := len(names) - len(shown)) else "")
     return (
         f"Held back {len(names):,} file{'s' * (len(names) > 1)} that may be private: {listed}. "
         "To publish one, link to it or list it under the plugin's `publish`."
@@ -221,16 +244,33 @@ def _is_figure(path: Path) -> bool:
 
 def named(figure: Path) -> set[Path]:
     """The files that a figure file or code has in quotes, though it or they may be faulty."""
-    found = set()
     with suppress(OSError), figure.open(encoding="utf-8", errors="replace") as file:
-        for name in QUOTED.findall(file.read(MAX_BYTES)):
-            with suppress(OSError, ValueError, NotImplementedError):  # most text is no path
-                path = figure.parent / name
-                if path.suffix.lower() in (".py", *TABLES) or path.is_file():
-                    found.add(path.resolve())
-                if re.search(r"[*?[]", name) and re.search(r"\.\w+$|/\*+$", name):
-                    found |= {p.resolve() for p in figure.parent.glob(name) if p.is_file()}
+        return _quoted(file.read(MAX_BYTES), figure.parent)
+    return set()
+
+
+def _quoted(text: str, folder: Path) -> set[Path]:
+    found = set()
+    for name in QUOTED.findall(text):
+        with suppress(OSError, ValueError, NotImplementedError):  # most text is no path
+            path = folder / name
+            if path.suffix.lower() in (".py", *TABLES) or path.is_file():
+                found.add(path.resolve())
+            if re.search(r"[*?[]", name) and re.search(r"\.\w+$|/\*+$", name):
+                found |= {each.resolve() for each in folder.glob(name) if each.is_file()}
     return {path for path in found if path.suffix.lower() != ".toml" or not _is_figure(path)}
+
+
+def _without_prose(code: str) -> str:
+    """A comment or a docstring that mentions a page does not read it."""
+    try:
+        tree = ast.parse(code)
+    except (SyntaxError, ValueError):
+        return code
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""
+    return ast.unparse(tree)
 
 
 def _recall(record: Path, docs: Path) -> set[Path]:
