@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from evoreel.render.changes import Changes
-from evoreel.render.encoder import Encoder
 from evoreel.render.gif import Gif
 from evoreel.render.gif_palette import Palette
 from evoreel.render.mp4 import Mp4
@@ -23,7 +22,7 @@ def filming(
 ) -> Iterator[Callable[[np.ndarray | None], None]]:
     """A function that takes each frame: opaque RGBA pixels, or None for the same again."""
     with ExitStack() as stack:
-        encoders: list[Encoder] = []
+        encoders: list[Mp4 | Gif] = []
         if "mp4" in paths:
             encoders.append(stack.enter_context(Mp4(paths["mp4"], size, fps)))
         if "gif" in paths:

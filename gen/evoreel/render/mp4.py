@@ -1,14 +1,20 @@
-"""H.264 that every browser plays, in sRGB colours by BT.709's matrix."""
+"""H.264 that every browser plays, in sRGB colours by BT.709's matrix.
+
+imageio cannot set the encoder's options, so this calls its back end, on a thread.
+"""
 
 import math
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
+from typing import Self
 
 import av
 import numpy as np
+from av.video.frame import PictureType
 
 from evoreel.render.changes import Blocks
-from evoreel.render.encoder import Encoder
 
 # Nearly all of a frame stands still, so searching for motion buys little. These are the tools of
 # the slower presets that cost almost no time. Keyframes keep a late seek quick.
@@ -21,50 +27,82 @@ LEVEL_5_1 = 983_040  # macroblocks a second: the most that Windows promises to p
 CUT = 0.08  # the share of a frame that must change at once for it to be a keyframe
 BT709, SRGB = 1, 13
 LIMITED_RANGE = 1
+QUEUE = 6  # frames
+Patch = tuple[np.ndarray, np.ndarray, np.ndarray]  # a plane, places in it, and their new values
 
 
-class Mp4(Encoder):
+class Mp4:
     def __init__(self, path: Path, size: tuple[int, int], fps: float) -> None:
         width, height = size
         self._every = math.ceil(math.ceil(width / 16) * math.ceil(height / 16) * fps / LEVEL_5_1)
         rate = Fraction(fps).limit_denominator(1001) / self._every
-        super().__init__(path, {"movflags": "+faststart"}, "libx264", (width, height), rate)
-        codec = self.codec
-        codec.pix_fmt = "yuv420p"
+        options = {"fflags": "+bitexact", "movflags": "+faststart"}
+        self._file = av.open(str(path), "w", options=options)
+        self._stream = self._file.add_stream("libx264", rate)
+        codec = self._stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
         codec.options = {"preset": "ultrafast", "x264-params": X264}
         # The bytes depend on the thread count, so it must not follow the machine's cores.
         codec.thread_count = 1 if width * height <= 1920 * 1080 else 2
         codec.colorspace = codec.color_primaries = BT709
         codec.color_trc = SRGB
         codec.color_range = LIMITED_RANGE
-        self._planes = np.empty((height * 3 // 2, width), np.uint8)
-        self._luma = self._planes[:height].reshape(-1).view(np.uint16)
-        self._cb, self._cr = self._planes[height:].reshape(2, -1)
+        # x264 copies what it is given, so one frame serves throughout. Only the thread writes on it.
+        planes = np.empty((height * 3 // 2, width), np.uint8)
+        self._frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+        self._luma = planes[:height].reshape(-1).view(np.uint16)
+        self._cb, self._cr = planes[height:].reshape(2, -1)
+        self._patches: list[Patch] = []
         self._changed = [0, 0]  # blocks, in the last frame and in this one
+        self._thread = ThreadPoolExecutor(1)
+        self._queue: deque[Future[None]] = deque()
 
     def update(self, blocks: Blocks) -> None:
+        """Take in pixels that changed."""
         self._changed[1] += len(blocks.places)
         words = blocks.pixels.view(np.int32)
         red, green, blue = words & 255, words >> 8 & 255, words >> 16 & 255
         luma = (11966 * red + 40254 * green + 4064 * blue + (33 << 15)) >> 16
-        self._luma[blocks.pairs] = luma.astype(np.uint8).view(np.uint16)
         red, green, blue = (_block_sums(channel) for channel in (red, green, blue))
-        self._cb[blocks.places] = (28784 * blue - 6596 * red - 22188 * green + (257 << 17)) >> 18
-        self._cr[blocks.places] = (28784 * red - 26145 * green - 2639 * blue + (257 << 17)) >> 18
+        cb = (28784 * blue - 6596 * red - 22188 * green + (257 << 17)) >> 18
+        cr = (28784 * red - 26145 * green - 2639 * blue + (257 << 17)) >> 18
+        self._patches += [
+            (self._luma, blocks.pairs, luma.astype(np.uint8).view(np.uint16)),
+            (self._cb, blocks.places, cb.astype(np.uint8)),
+            (self._cr, blocks.places, cr.astype(np.uint8)),
+        ]
 
     def emit(self, number: int) -> None:
+        """The picture so far is this frame."""
         if number % self._every:
             return
         # A new ground, coded as a change from the old one, would keep blocky edges while it lasts.
         before, now = self._changed
-        self.send(
-            self._planes, number // self._every, key=now > max(CUT * len(self._cb), 3 * before)
-        )
-        self._changed = [now, 0]
+        key = now > max(CUT * len(self._cb), 3 * before)
+        if len(self._queue) == QUEUE:
+            self._queue.popleft().result()
+        time = number // self._every
+        self._queue.append(self._thread.submit(self._encode, self._patches, time, key))
+        self._patches, self._changed = [], [now, 0]
 
-    def blank(self) -> tuple[av.VideoFrame, np.ndarray]:
-        planes = np.empty_like(self._planes)
-        return av.VideoFrame.from_numpy_buffer(planes, format="yuv420p"), planes
+    def _encode(self, patches: list[Patch], time: int, key: bool) -> None:
+        for plane, places, values in patches:
+            plane[places] = values
+        self._frame.pts, self._frame.pict_type = time, PictureType.I if key else PictureType.NONE
+        self._file.mux(self._stream.encode(self._frame))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if not failure:
+                for pending in self._queue:
+                    pending.result()
+                self._file.mux(self._stream.encode(None))
+        finally:
+            self._thread.shutdown(cancel_futures=True)
+            self._file.close()
 
 
 def _block_sums(channel: np.ndarray) -> np.ndarray:
