@@ -19,6 +19,7 @@ from matplotlib.rcsetup import cycler
 
 from evoreel.errors import BadInput
 from evoreel.render import files, vector
+from evoreel.render.backdrop import Backdrop
 from evoreel.render.films import filming
 from evoreel.render.gif_palette import Palette
 from evoreel.render.recolour import recolour
@@ -179,7 +180,7 @@ class _Writer(AbstractMovieWriter):
         figure.set_size_inches(width / dpi, height / dpi, forward=False)
         if self.recoloured:
             recolour(figure, *(tuple(x / 255 for x in each) for each in (self.page, self.ink)))
-        self._renderer = RendererAgg(width, height, dpi)
+        self._backdrop = Backdrop(RendererAgg(width, height, dpi), self.page)
 
     def setup(self, fig: Figure, outfile: Any, dpi: float | None = None) -> None:
         if self.paths.keys() & {"mp4", "gif"}:
@@ -189,7 +190,7 @@ class _Writer(AbstractMovieWriter):
 
     def grab_frame(self, **_: Any) -> None:
         if self._add:
-            self._add(self._pixels())
+            self._add(self._backdrop.frame(self.fig))
         if self.frames == self.wishes.poster:
             self.stills()
         self.frames += 1
@@ -201,16 +202,10 @@ class _Writer(AbstractMovieWriter):
     def finish(self) -> None:
         """The stack closes the films, once it is known whether all went well."""
 
-    def _pixels(self) -> np.ndarray:
-        pixels = np.asarray(self._renderer.buffer_rgba())
-        pixels.view(np.uint32)[:] = np.array([*self.page, 255], np.uint8).view(np.uint32)
-        self.fig.draw(self._renderer)
-        return pixels
-
     def stills(self) -> None:
         for format, path in self.paths.items():
             if format in files.RASTER:
-                files.write_still(self._pixels(), format, path)
+                files.write_still(self._backdrop.frame(self.fig), format, path)
             elif format in ("svg", "pdf"):
                 undated = {"Date" if format == "svg" else "CreationDate": None}
                 with matplotlib.rc_context(vector.SETTINGS):
