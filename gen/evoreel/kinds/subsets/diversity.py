@@ -81,9 +81,7 @@ class Diversity(KeepsEvents):
             answers = diversity.diversify_changing(objectives, *settings, independent=allowed)
         else:
             answers = [diversity.diversify(objectives[0], *settings)]
-        optima = [
-            brute_force(f, k, lambda x: x.bit_count() == k and allowed(x)) for f in objectives
-        ]
+        optima = [brute_force(f, k, allowed, least=k) for f in objectives]
         swaps = [diversity.swap_search(f, k, allowed) for f in objectives]
 
         steps = np.linspace(1, period, 20) if self.changes else np.geomspace(1, period, 56)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -27,8 +28,9 @@ def _exact(
 ) -> tuple[tuple[float, ...], tuple[float, ...], float]:
     """The optimum and what is guaranteed, at sizes 0 to k, and the submodularity ratio."""
     ratio = baselines.submodularity_ratio(f, k) if harm is None else 1.0
-    largest_first = [baselines.brute_force(f, size).value for size in range(k, 0, -1)]
-    optimum, share = (f(0), *reversed(largest_first)), baselines.guarantee(max(ratio, 0))
+    bests = [baselines.brute_force(f, size, least=size).value for size in range(k, 0, -1)]
+    optimum = tuple(accumulate([f(0), *reversed(bests)], max))
+    share = baselines.guarantee(max(ratio, 0))
     gains = [best - f(0) - size * (harm or 0) for size, best in enumerate(optimum)]
     return optimum, tuple(f(0) + share * max(gain, 0) for gain in gains), ratio
 

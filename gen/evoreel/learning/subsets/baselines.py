@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import combinations, islice
+from itertools import chain, combinations
+
+import numpy as np
 
 from evoreel.errors import BadInput
 from evoreel.learning.bits import positions
@@ -44,13 +46,28 @@ def subsets_up_to(items: list[int], k: int, least: int = 0) -> Iterator[int]:
 
 
 def brute_force(
-    f: SetFunction, k: int, allowed: Callable[[int], bool] = lambda subset: True
+    f: SetFunction, k: int, allowed: Callable[[int], bool] = lambda subset: True, least: int = 0
 ) -> Selection:
-    """The best allowed set of at most k items, by trying them all."""
+    """The best allowed set of `least` to k items. It tries all but those with too low a ceiling."""
     _refuse_beyond(_count(f.n, size_limit(f, k)))
-    subsets = filter(allowed, subsets_up_to(list(range(f.n)), k))
-    batches = iter(lambda: list(islice(subsets, 4096)), [])
-    return max((best_of(f, batch) for batch in batches), key=lambda selection: selection.value)
+    best, bits = None, np.array([1 << item for item in range(f.n)], object)
+    for size in range(least, k + 1):
+        for items in _combinations(f.n, size):
+            hopeful = items[:, ~(f.ceilings(items) <= best.value)] if best else items
+            if subsets := list(filter(allowed, bits.take(hopeful).sum(axis=0).tolist())):
+                rival = best_of(f, subsets)
+                best = rival if not best or rival.value > best.value else best
+    if not best:
+        raise BadInput("It refuses every set. Allow one at least.", "allowed")
+    return best
+
+
+def _combinations(n: int, size: int) -> Iterator[np.ndarray]:
+    """Every set of this size, as items [size, subsets]. Small batches come first, to set a bar."""
+    items, left, batch = chain.from_iterable(combinations(range(n), size)), math.comb(n, size), 64
+    while count := min(batch, left):
+        yield np.fromiter(items, np.intp, count * size).reshape(count, size).T.copy()
+        left, batch = left - count, min(4 * batch, 4096)
 
 
 def joint_gains(f: SetFunction, k: int, within: int | None = None) -> Iterator[tuple[float, float]]:

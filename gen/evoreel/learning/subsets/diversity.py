@@ -11,7 +11,14 @@ from evoreel.errors import BadInput, suggest
 from evoreel.learning.archive import Archive, Birth, Event, Objectives, Score, evolve, mutants
 from evoreel.learning.bits import mutations, positions, uniforms
 from evoreel.learning.subsets.baselines import additions, best_of, greedy_path
-from evoreel.learning.subsets.functions import Selection, SetFunction, finite, size_limit, subset_of
+from evoreel.learning.subsets.functions import (
+    SLACK,
+    Selection,
+    SetFunction,
+    finite,
+    size_limit,
+    subset_of,
+)
 from evoreel.learning.subsets.poss import budget_or
 
 Table = list[list[float]]
@@ -68,6 +75,8 @@ class Diverse(SetFunction):
             raise BadInput(f"{weight!r} will not do. Use a number from 0 up.", "weight")
         self.quality, self.measure, self.weight = quality, measure, weight
         self.distance: Table = table.tolist()
+        # Rounded up, and by enough that it does not matter which way round a link is read.
+        self.lengths = table * (1 + SLACK) + 2 * abs(table - table.T).max()
 
     def links(self, subset: int) -> list[Link]:
         return MEASURES[self.measure](self.distance, positions(subset))
@@ -77,6 +86,14 @@ class Diverse(SetFunction):
 
     def value(self, subset: int) -> float:
         return self.quality(subset) + self.weight * self.diversity(subset)
+
+    def ceilings(self, items: np.ndarray) -> np.ndarray:
+        """No tree is shorter than the shortest, so any will do: each item to an earlier one."""
+        links = [self.lengths[items[i], items[:i]] for i in range(1, len(items))]
+        within = np.sum if self.measure == "sum" else np.min
+        across = np.min if self.measure == "min" and links else np.sum
+        lengths = across([within(each, axis=0) for each in links], axis=0)
+        return self.quality.ceilings(items) + self.weight * lengths
 
 
 def one_of_each(categories: Sequence[Hashable]) -> Independent:

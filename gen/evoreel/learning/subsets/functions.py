@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from evoreel.errors import BadInput
 from evoreel.learning.bits import MAX_BITS, positions, whole
 
 REMEMBERED = 2**17  # values kept at once, so that memory stays flat in a long run
+SLACK = 1e-9  # of each term in a ceiling, which is more than any order of summing can lose
 
 
 class Selection(NamedTuple):
@@ -43,11 +45,19 @@ class SetFunction:
         self.n = whole(n, "n", 1, MAX_BITS)
         self.known: dict[int, float] = {}
 
+    def __init_subclass__(cls) -> None:
+        if "ceilings" not in vars(cls):  # those of a parent are bounds on another function
+            cls.ceilings = SetFunction.ceilings  # type: ignore[method-assign]
+
     def value(self, subset: int) -> float:
         return self.values([subset])[0]
 
     def values(self, subsets: Sequence[int]) -> list[float]:
         return [self.value(subset) for subset in subsets]
+
+    def ceilings(self, items: np.ndarray) -> np.ndarray:
+        """[subsets] from items [size, subsets]: quick upper bounds, which spare `brute_force`."""
+        return np.full(items.shape[1], math.inf)
 
     def __call__(self, subset: int) -> float:
         value = self.known.get(subset)
@@ -123,6 +133,13 @@ class Linear(SetFunction):
     def value(self, subset: int) -> float:
         return math.fsum([self.weights[i] for i in positions(subset)])
 
+    def ceilings(self, items: np.ndarray) -> np.ndarray:
+        return _ceilings_of_sums(np.array(self.weights), items)
+
+
+def _ceilings_of_sums(terms: np.ndarray, items: np.ndarray) -> np.ndarray:
+    return (terms + SLACK * abs(terms)).take(items).sum(axis=0)
+
 
 class Coverage(SetFunction):
     """How many elements the chosen sets cover between them, less the sets' `prices` if given.
@@ -143,6 +160,21 @@ class Coverage(SetFunction):
         for i in positions(subset):
             covered |= self.sets[i]
         return covered.bit_count() - (self.price.value(subset) if self.price else 0.0)
+
+    def ceilings(self, items: np.ndarray) -> np.ndarray:
+        covered = np.zeros(items.shape[1])
+        for word in self._words:
+            covered += np.bitwise_count(np.bitwise_or.reduce(word.take(items)))
+        if self.price:
+            covered += _ceilings_of_sums(-np.array(self.price.weights), items)
+        return covered
+
+    @cached_property
+    def _words(self) -> np.ndarray:
+        """[words, n]: the sets, 64 elements at a time."""
+        count = max(self.sets).bit_length() // 64 + 1
+        packed = b"".join(each.to_bytes(8 * count, "little") for each in self.sets)
+        return np.frombuffer(packed, np.uint64).reshape(self.n, count).T.copy()
 
 
 def finite(values: ArrayLike, key: str) -> np.ndarray:
