@@ -27,19 +27,19 @@ def test_ranks_peel_off_the_non_dominated(vectors):
         best = {v for v in left if not any(dominates(u, v) for u in left)}
         expected |= dict.fromkeys(best, level)
         left, level = left - best, level + 1
-    assert ranks(np.array(vectors)).tolist() == [expected[v] for v in vectors]
+    assert ranks(vectors).tolist() == [expected[v] for v in vectors]
 
 
 def test_crowding_by_hand():
-    vectors = np.array([(1, 7), (0, 8), (0, 0), (4, 0), (3, 2)], float)
-    room = crowding(vectors, ranks(vectors))
+    vectors = [(1, 7), (0, 8), (0, 0), (4, 0), (3, 2)]
+    room = crowding(np.array(vectors, float), ranks(vectors))
     assert room.tolist() == [3 / 4 + 6 / 8, math.inf, math.inf, math.inf, 3 / 4 + 7 / 8]
 
 
 @given(st.lists(st.integers(0, 5), min_size=1, max_size=40))
 def test_one_or_two_copies_of_each_vector_get_room(firsts):
-    vectors = np.array([(first, 5 - first) for first in firsts], float)
-    roomy = Counter(np.array(firsts)[crowding(vectors, ranks(vectors)) > 0].tolist())
+    vectors = [(first, 5 - first) for first in firsts]
+    roomy = Counter(np.array(firsts)[crowding(np.array(vectors), ranks(vectors)) > 0].tolist())
     assert roomy == {first: min(count, 2) for first, count in Counter(firsts).items()}
 
 

@@ -1,7 +1,8 @@
 """NSGA-II on bit strings, with Bian and Qian's choice of binary or stochastic tournaments."""
 
-from collections.abc import Callable, Sequence
-from itertools import count
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count
 
 import numpy as np
 
@@ -47,9 +48,11 @@ def nsga2(
     draws, masks = Draws(seed, bits.PICKS), bits.mutations(n, seed)
     members = bits.random_strings(n, size, seed)
     scores = [objectives(x) for x in members]
+    vectors, rank = np.array(scores, float), ranks(scores)
     history = []
     for evaluations in count(size, size):
-        order, first, tied = _standings(scores, draws)
+        order, room = _standings(vectors, rank, draws)
+        first, tied = _ties(rank[order], room[order])
         if record:
             edges = np.concatenate([[0], within])
             chances = np.empty(size)
@@ -59,7 +62,7 @@ def nsga2(
         if (finished := front.issubset(scores)) or evaluations + size > budget:
             break
         # The place that wins is drawn directly, so a tournament of N costs no more than one of 2.
-        place = np.searchsorted(within, draws.uniform(size), side="right")
+        place = within.searchsorted(draws.uniform(size), "right")
         parents = order[first[place] + draws.below(tied[place], size)].tolist()
         cuts = (1 + draws.below(n, size // 2)) * (draws.uniform(size // 2) < crossover)
         for one, other, cut in zip(parents[::2], parents[1::2], cuts.tolist(), strict=True):
@@ -67,8 +70,12 @@ def nsga2(
             swapped = (a ^ b) & ((1 << cut) - 1)
             members += (a ^ swapped ^ next(masks), b ^ swapped ^ next(masks))
         scores += map(objectives, members[size:])
-        survivors = _standings(scores, draws)[0][:size].tolist()
-        members, scores = [members[i] for i in survivors], [scores[i] for i in survivors]
+        born = np.fromiter(chain.from_iterable(scores[size:]), float).reshape(size, -1)
+        vectors, rank = np.concatenate([vectors, born]), ranks(scores)
+        survivors = _standings(vectors, rank, draws)[0][:size]
+        # Whatever dominates a survivor survives too, so their ranks stand.
+        vectors, rank, seats = vectors[survivors], rank[survivors], survivors.tolist()
+        members, scores = [members[i] for i in seats], [scores[i] for i in seats]
     return Filling(tuple(members), tuple(scores), evaluations, finished, tuple(history))
 
 
@@ -87,8 +94,24 @@ def winning_places(tournament: str, population: int) -> np.ndarray:
     return 1 - total / len(sizes)
 
 
-def ranks(vectors: np.ndarray) -> np.ndarray:
-    """[N] from [N, objectives]: 0 where nothing dominates, 1 where only those of rank 0 do, ..."""
+def ranks(scores: Sequence[Score]) -> np.ndarray:
+    """[N]: 0 where nothing dominates, 1 where only those of rank 0 do, and so on."""
+    distinct = sorted(set(scores), reverse=True)  # a population is mostly copies
+    found = _swept(distinct) if len(scores[0]) == 2 else _peeled(np.array(distinct, float)).tolist()
+    return np.fromiter(map(dict(zip(distinct, found, strict=True)).get, scores), np.intp)
+
+
+def _swept(falling: list[Score]) -> Iterator[int]:
+    """Of two objectives, the first is in order: a rank dominates if its best second is as high."""
+    bars: list[float] = []  # those, negated
+    for _, second in falling:
+        rank = bisect_right(bars, -second)
+        bars[rank : rank + 1] = [-second]
+        yield rank
+
+
+def _peeled(vectors: np.ndarray) -> np.ndarray:
+    """Of any number of objectives: take away those that nothing dominates, again and again."""
     weakly = np.ones((len(vectors),) * 2, bool)
     for values in vectors.T:
         weakly &= values[:, None] >= values
@@ -112,29 +135,31 @@ def crowding(vectors: np.ndarray, rank: np.ndarray) -> np.ndarray:
     would take twice the population to be sure of keeping the front.
     """
     seats, sizes = np.arange(len(rank)), np.bincount(rank)
-    last = np.cumsum(sizes) - 1
+    last = sizes.cumsum() - 1
     first = last - sizes + 1
     distance, gaps = np.zeros(len(rank)), np.zeros(len(rank))
     for objective, values in enumerate(vectors.T):
-        order = np.lexsort((-seats if objective % 2 else seats, values, rank))
+        order = np.lexsort((-seats, values, rank) if objective % 2 else (values, rank))
         rising = values[order]
         span = rising[last] - rising[first]
-        gaps[1:-1] = (rising[2:] - rising[:-2]) / np.where(span, span, 1).repeat(sizes)[1:-1]
+        gaps[1:-1] = (rising[2:] - rising[:-2]) / (span + (span == 0)).repeat(sizes)[1:-1]
         gaps[first] = gaps[last] = np.inf
         distance[order] += gaps
     return distance
 
 
-def _standings(scores: list[Score], draws: Draws) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The members, best first and ties at random; where each place's tie begins; and its size."""
-    shuffled = draws.permutation(len(scores))
-    # A population is mostly copies, and ranking is quadratic, so rank each vector only once.
-    distinct: dict[Score, int] = {}
-    which = np.array([distinct.setdefault(score, len(distinct)) for score in scores])[shuffled]
-    vectors = np.array(list(distinct), float)
-    rank = ranks(vectors)[which]
-    room = crowding(vectors[which], rank)
-    order = np.lexsort((draws.raw(len(scores)), -room, rank))
-    rank, room = rank[order], room[order]
-    tie = np.concatenate([[0], np.cumsum((rank[1:] != rank[:-1]) | (room[1:] != room[:-1]))])
-    return shuffled[order], np.searchsorted(tie, tie), np.bincount(tie)[tie]
+def _standings(
+    vectors: np.ndarray, rank: np.ndarray, draws: Draws
+) -> tuple[np.ndarray, np.ndarray]:
+    """The members, best first and ties at random; and the room around each member."""
+    shuffled, room = draws.permutation(len(rank)), np.empty(len(rank))
+    rank = rank[shuffled]
+    room[shuffled] = around = crowding(vectors.take(shuffled, 0), rank)
+    return shuffled[np.lexsort((draws.raw(len(rank)), -around, rank))], room
+
+
+def _ties(rank: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For members in order of standing: where each one's tie begins, and its size."""
+    tie = np.zeros(len(rank), np.intp)
+    tie[1:] = ((rank[1:] != rank[:-1]) | (room[1:] != room[:-1])).cumsum()
+    return tie.searchsorted(tie), np.bincount(tie)[tie]
