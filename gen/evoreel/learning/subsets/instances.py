@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -121,28 +123,25 @@ class Sampled(Noisy):
 
     def __init__(self, truth: Regression, rows: int, seed: int) -> None:
         super().__init__(truth, seed)
-        self.targets = list(range(truth.n + 1, len(truth.columns)))
-        self.rounding = truth.rounding
-        self.samples = self._samples(truth.columns.T.copy(), rows, Draws(seed, NOISE))
+        targets = list(range(truth.n + 1, len(truth.columns)))
+        self.targets, self.rounding = len(targets), truth.rounding
+        self.columns = lru_cache(2**12)(lambda subset: np.array(positions(subset) + targets))
+        blocks = self._samples(truth.columns.T.copy(), rows, Draws(seed, NOISE))
+        self.samples = chain.from_iterable(blocks)
 
     @staticmethod
-    def _samples(data: np.ndarray, rows: int, draws: Draws) -> Iterator[tuple[np.ndarray, ...]]:
-        """Each sample's correlations, its rows, and what scales its columns to length 1."""
-        count = 1 + 2**16 // (data.shape[1] * max(rows, data.shape[1]))
+    def _samples(data: np.ndarray, rows: int, draws: Draws) -> Iterator[np.ndarray]:
+        """Blocks [samples, rows, columns] with mean 0 and length 1. Each overwrites the last."""
+        samples = np.empty((1 + 2**16 // (rows * data.shape[1]), rows, data.shape[1]))
         while True:
-            samples = data.take(draws.below(len(data), (count, rows)), 0)
+            data.take(draws.below(len(data), samples.shape[:2]), 0, samples, "clip")
             samples -= samples[:, :1].copy()  # so that a constant column is exactly zero
             samples -= (np.ones(rows) @ samples / rows)[:, None]
-            tables = samples.mT @ samples
-            scale = 1 / np.sqrt(tables.diagonal(axis1=1, axis2=2) + 1e-100)
-            tables *= scale[:, None]
-            tables *= scale[..., None]
-            yield from zip(tables, samples, scale, strict=True)
+            samples *= 1 / np.sqrt(np.einsum("src,src->sc", samples, samples) + 1e-100)[:, None]
+            yield samples
 
     def value(self, subset: int) -> float:
-        chosen = np.array(positions(subset) + self.targets)
-        (table, sample, scale), targets = next(self.samples), len(self.targets)
-        fit = explained_one(table.take(chosen, 0).take(chosen, 1), targets)
-        if math.isnan(fit):
-            return projected((sample * scale).T[chosen], self.rounding[chosen], targets)
-        return fit
+        chosen = self.columns(subset)
+        sample = next(self.samples).take(chosen, 1)
+        fit = explained_one(sample.T.dot(sample), self.targets)
+        return projected(sample.T, self.rounding[chosen], self.targets) if math.isnan(fit) else fit

@@ -104,7 +104,7 @@ def explained(blocks: np.ndarray, targets: int) -> np.ndarray:
 def explained_one(block: np.ndarray, targets: int) -> float:
     """`explained` for a single block, on which NumPy's calls would cost more than their work."""
     side = len(block)
-    block.flat[:: side + 1] = _diagonal(side, targets)
+    block.reshape(-1)[:: side + 1] = _diagonal(side, targets)
     factor = np.linalg.cholesky(block)
     if min(factor.diagonal().tolist()) <= FAINT**0.5:
         return math.nan
