@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evoreel.draws import Draws
 from evoreel.errors import BadInput
 from evoreel.learning import bits
 
@@ -27,6 +28,15 @@ def test_mutation_flips_each_bit_independently_at_rate_one_in_n(n):
     for k in range(min(n, 3) + 1):
         chance = comb(n, k) * p**k * (1 - p) ** (n - k)
         assert abs((rows.sum(1) == k).mean() - chance) <= 4 * np.sqrt(chance / count)
+
+
+@pytest.mark.parametrize("n", [1, 3, 64, 65, 5000])
+def test_each_draw_is_the_gap_to_the_next_one(n):
+    at_most = 1 - np.cumprod(np.full(38 * n, 1 - 1 / n))
+    tape = np.cumsum(1 + at_most.searchsorted(Draws(4, bits.MASKS).uniform(2000), "right")) - 1
+    masks = enumerate(islice(bits.mutations(n, 4), tape[-1] // n + 1))
+    ones = [step * n + place for step, mask in masks for place in bits.positions(mask)]
+    assert ones[:2000] == tape.tolist()
 
 
 def test_one_bit_flips_are_single_and_uniform():

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
+from math import floor
 from operator import ge
 from typing import Any, NamedTuple
 
@@ -16,6 +17,8 @@ Solution = Any  # a bit string held in an int, unless an algorithm needs more
 Score = tuple[float, ...]
 Objectives = Callable[[Solution], Score | None]  # None for a solution that is out of bounds
 Birth = tuple[Solution, Solution]  # parent, child
+
+REMEMBERED = 1 << 14  # a stalled run tries the same few neighbours again and again
 
 
 class Fate(StrEnum):
@@ -95,19 +98,30 @@ def evolve(
     `births` is read one child at a time, so a generator sees what became of its last one. The run
     ends when it does, after `budget` children, or as soon as `stop` is true of the archive. Call
     again with the same generator to carry on. Each child is appended to `events`, if given.
+
+    Unless it is noisy, an archive only gets harder to enter, so no child is refused twice over:
+    the second time it is not even scored.
     """
     if stop and stop(archive):
         return 0
     objectives, offer, noisy = archive.objectives, archive.offer, archive.noisy
     unchanged, infeasible, dominated, kept = Fate
-    born = 0
+    born, refused = 0, dict[Solution, Score | None]()
     for born, (parent, child) in enumerate(islice(births, budget), 1):  # noqa: B007
         if child == parent and not noisy:
             score, fate = None, unchanged
-        elif (score := objectives(child)) is None:
-            fate = infeasible
+        elif child in refused:
+            if events is None:
+                continue
+            fate = infeasible if (score := refused[child]) is None else dominated
+        elif (score := objectives(child)) is not None and offer(child, score):
+            fate = kept
         else:
-            fate = kept if offer(child, score) else dominated
+            fate = infeasible if score is None else dominated
+            if not noisy:
+                if len(refused) > REMEMBERED:
+                    refused.clear()
+                refused[child] = score
         if events is not None:
             events.append(Event(parent, child, score, fate, archive.members, archive.scores))
         if fate is kept and stop and stop(archive):
@@ -119,5 +133,5 @@ def mutants(archive: Archive, picks: Iterable[float], masks: Iterable[int]) -> I
     """The usual births: a uniformly chosen member, with the bits of the next mask flipped."""
     for pick, mask in zip(picks, masks, strict=False):
         members = archive.members
-        parent = members[int(pick * len(members))]
+        parent = members[floor(pick * len(members))]
         yield parent, parent ^ mask

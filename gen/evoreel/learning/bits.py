@@ -76,14 +76,15 @@ def positions(x: int) -> list[int]:
     """Where the ones are, in rising order: the string read as a subset."""
     found = []
     while x:
-        lowest = x & -x
-        found.append(lowest.bit_length() - 1)
-        x ^= lowest
+        highest = x.bit_length() - 1
+        found.append(highest)
+        x ^= 1 << highest
+    found.reverse()
     return found
 
 
 def leading_ones(x: int) -> int:
-    return (~x & (x + 1)).bit_length() - 1
+    return (x ^ (x + 1)).bit_length() - 1
 
 
 def random_strings(n: int, count: int, seed: int, lane: int = START) -> list[int]:
@@ -114,27 +115,40 @@ def one_bit_flips(n: int, seed: int, lane: int = MASKS) -> Iterator[int]:
 
 
 def mutations(n: int, seed: int, lane: int = MASKS) -> Iterator[int]:
-    """Masks in which every bit is set independently with probability 1/n. Many are 0.
+    """Masks in which every bit is set independently with probability 1/n. Many are 0."""
+    ones = _single_bits(whole(n, "n", 1, MAX_BITS))
+
+    def masks(count: int, owners: np.ndarray, places: np.ndarray) -> list[int]:
+        sums = np.zeros(count, ones.dtype)
+        np.add.at(sums, owners, ones.take(places))
+        return sums.tolist()
+
+    return itertools.chain.from_iterable(itertools.starmap(masks, flips(len(ones), seed, lane)))
+
+
+def flips(n: int, seed: int, lane: int = MASKS) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """`mutations` in blocks: how many masks, and for each of their ones the mask and the position.
 
     The masks are laid end to end on one tape, and only the gaps between its ones are drawn:
     one draw a mask on average, where a coin for every bit would take n.
     """
-    n = whole(n, "n", 1, MAX_BITS)
-    draws, gap_at_most, ones = Draws(seed, lane), _gap_distribution(n), _single_bits(n)
+    draws, (gap_at_most, guide) = Draws(seed, lane), _gap_distribution(n)
 
-    def blocks() -> Iterator[list[int]]:
-        last, unfinished = -1, 0
+    def blocks() -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        last, unfinished = -1, np.zeros(0, np.intp)
         for size in _block_sizes():
-            gaps = 1 + np.searchsorted(gap_at_most, draws.uniform(size), side="right")
-            steps, places = np.divmod(last + np.cumsum(gaps), n)
-            sums = np.zeros(steps[-1] + 1, ones.dtype)
-            np.add.at(sums, steps, ones.take(places))
-            masks = sums.tolist()
-            masks[0] |= unfinished
-            last, unfinished = int(places[-1]), masks.pop()
-            yield masks
+            drawn = draws.uniform(size)
+            zeros = guide.take((drawn * len(guide)).astype(np.intp))
+            short = (gap_at_most.take(zeros) <= drawn).nonzero()
+            zeros[short] = gap_at_most.searchsorted(drawn[short], "right")
+            tape = np.concatenate([unfinished, last + (zeros + 1).cumsum()])
+            count, last = divmod(int(tape[-1]), n)
+            owners = tape // n
+            places, end = tape - owners * n, owners.searchsorted(count)
+            unfinished = places[end:]
+            yield count, owners[:end], places[:end]
 
-    return itertools.chain.from_iterable(blocks())
+    return blocks()
 
 
 def blockwise(draw: Callable[[int], np.ndarray]) -> Iterator:
@@ -156,6 +170,10 @@ def _single_bits(n: int) -> np.ndarray:
 
 
 @lru_cache(maxsize=16)
-def _gap_distribution(n: int) -> np.ndarray:
-    """P(gap <= k + 1) at index k, out to 1 - 2^-53. Unlike logs, products are portable."""
-    return 1 - np.cumprod(np.full(38 * n, 1 - 1 / n))
+def _gap_distribution(n: int) -> tuple[np.ndarray, np.ndarray]:
+    """P(gap <= k + 1) at index k, out to 1 - 2^-53. Unlike logs, products are portable.
+
+    Also where each of many equal parts of [0, 1) begins in that, which spares most draws a search.
+    """
+    at_most = 1 - np.cumprod(np.full(38 * n, 1 - 1 / n))
+    return at_most, at_most.searchsorted(np.arange(2**13) / 2**13, "right")

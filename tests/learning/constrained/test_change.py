@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from evoreel.errors import BadInput
 from evoreel.learning import bits
+from evoreel.learning.climb import climb
 from evoreel.learning.constrained.makespan import rebalance
 from evoreel.learning.constrained.moving import MovedBound, follow_alone, follow_with_slots
 
@@ -58,6 +59,24 @@ def test_the_new_optimum_is_reached_whichever_way_the_bound_moves(follow, weight
     chosen = [weights[item] for item in bits.positions(run.x)]
     assert run.finished and len(chosen) == new
     assert sum(chosen) == max(map(sum, combinations(weights, new)))
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=80), st.data())
+def test_judging_masks_in_blocks_is_the_plain_climb(weights, data):
+    n, bound = len(weights), st.integers(0, len(weights))
+    problem = MovedBound(weights, data.draw(bound), data.draw(bound))
+    budget, seed = data.draw(st.integers(1, 1500)), data.draw(st.integers(0, 99))
+    plain = climb(
+        lambda x: (-max(0, x.bit_count() - problem.new), problem.value(x)),
+        problem.start,
+        bits.mutations(n, seed),
+        budget=budget - 1,
+        done=lambda x, _: problem.solved_by(x),
+        record=True,
+    )
+    run = follow_alone(problem, seed, budget=budget, record=True)
+    assert (run.x, run.evaluations, run.finished) == (plain.x, plain.iterations + 1, plain.finished)
+    assert list(run.history) == [(step + 1, (x,)) for step, x, _ in plain.path]
 
 
 def test_slots_hold_each_size_between_the_bounds_and_never_get_worse():

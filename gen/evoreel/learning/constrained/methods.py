@@ -8,12 +8,11 @@ from typing import NamedTuple, Protocol
 
 from evoreel.errors import BadInput
 from evoreel.learning import bits
-from evoreel.learning.archive import Archive, Event, Fate, Score, evolve, mutants
+from evoreel.learning.archive import REMEMBERED, Archive, Event, Fate, Score, evolve, mutants
 from evoreel.learning.climb import MAX_BUDGET, climb
 from evoreel.learning.history import latest
 
 BUDGET = 1_000_000
-REMEMBERED = 1 << 14  # a stalled run tries the same few neighbours again and again
 
 
 @dataclass(frozen=True)
@@ -82,40 +81,37 @@ def penalty(
     problem: Constrained, seed: int, *, budget: int = BUDGET, record: bool = False
 ) -> Attempt:
     """The (1+1)-EA, with a penalty so heavy that any drop in violation outweighs any cost."""
+    steps, fine = bits.whole(budget, "budget", 1, MAX_BUDGET) - 1, int(problem.fewest_ones)
+    bar: Score = (0, -math.inf, -math.inf)  # the best fitness of a feasible string so far
 
     @lru_cache(REMEMBERED)
     def fitness(x: int) -> Score:
+        """The parent is as good as `bar`, so a dearer child loses whatever its violation."""
+        nonlocal bar
+        ones = -fine * x.bit_count()
+        if ones < bar[1] or (ones == bar[1] and -problem.cost(x) < bar[2]):
+            return (-math.inf,)
         violation, cost = problem.score(x)
-        return violation, -problem.fewest_ones * x.bit_count(), cost
+        if not violation:
+            bar = (0, ones, cost)
+        return violation, ones, cost
 
-    return climbed(problem, fitness, bits.random_string(problem.n, seed), seed, budget, record)
+    start, masks = bits.random_string(problem.n, seed), bits.mutations(problem.n, seed)
+    solved = problem.solved_by
+    run = climb(fitness, start, masks, budget=steps, done=lambda x, _: solved(x), record=record)
+    history = tuple(Held(1 + step, (x,)) for step, x, _ in run.path)  # the start is the first
+    return Attempt(run.x, 1 + run.iterations, run.finished, problem.allows(run.x), history)
 
 
 def pareto(
     problem: Constrained, seed: int, *, budget: int = BUDGET, record: bool = False
 ) -> Attempt:
     """GSEMO on violation and cost, which keeps the cheapest string at each level of violation."""
-    archive = Archive(lru_cache(REMEMBERED)(problem.score), [bits.random_string(problem.n, seed)])
+    archive = Archive(problem.score, [bits.random_string(problem.n, seed)])
     return evolved(problem, archive, seed, budget, record)
 
 
 METHODS = {"penalty": penalty, "pareto": pareto}
-
-
-def climbed(
-    goal: Goal,
-    fitness: Callable[[int], float | Score],
-    start: int,
-    seed: int,
-    budget: int,
-    record: bool,
-) -> Attempt:
-    """The (1+1)-EA as an attempt. Its start is its first evaluation."""
-    steps, masks = bits.whole(budget, "budget", 1, MAX_BUDGET) - 1, bits.mutations(goal.n, seed)
-    solved = goal.solved_by
-    run = climb(fitness, start, masks, budget=steps, done=lambda x, _: solved(x), record=record)
-    history = tuple(Held(1 + step, (x,)) for step, x, _ in run.path)
-    return Attempt(run.x, 1 + run.iterations, run.finished, goal.allows(run.x), history)
 
 
 def evolved(goal: Goal, archive: Archive, seed: int, budget: int, record: bool) -> Attempt:

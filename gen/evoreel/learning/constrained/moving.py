@@ -4,11 +4,14 @@ A run starts at the optimum for the old bound, and is finished at an optimum for
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
 
 from evoreel.learning import bits
 from evoreel.learning.archive import Archive, Score
-from evoreel.learning.constrained.methods import BUDGET, Attempt, climbed, evolved
+from evoreel.learning.climb import MAX_BUDGET
+from evoreel.learning.constrained.methods import BUDGET, Attempt, Held, evolved
 from evoreel.learning.constrained.weights import checked, weigher
 
 
@@ -49,12 +52,38 @@ def follow_alone(
     problem: MovedBound, seed: int, *, budget: int = BUDGET, record: bool = False
 ) -> Attempt:
     """The (1+1)-EA, fined more for one item over the bound than all the items are worth."""
-    value, bound, fine = problem.value, problem.new, problem.n * max(problem.weights) + 1
+    budget, x = bits.whole(budget, "budget", 1, MAX_BUDGET), problem.start
+    history, moves = [Held(1, (x,))], _moves(problem, seed, budget)
+    while not (finished := problem.solved_by(x)) and (move := next(moves, None)):
+        history.append(move)
+        (x,) = move.members
+    evaluations = history[-1].evaluations if finished else budget
+    return Attempt(x, evaluations, finished, problem.allows(x), tuple(history) if record else ())
 
-    def fitness(x: int) -> int:
-        return value(x) - fine * max(0, x.bit_count() - bound)
 
-    return climbed(problem, fitness, problem.start, seed, budget, record)
+def _moves(problem: MovedBound, seed: int, budget: int) -> Iterator[Held]:
+    """The children that replace their parents, which are few.
+
+    Size and weight are sums over the flipped bits, so a whole block of masks is judged at once.
+    """
+    x, weights, spent = problem.start, np.array(problem.weights, float), 1
+    for count, owners, places in bits.flips(problem.n, seed):
+        while len(owners):
+            signs, room = 1.0 - 2 * bits.to_array(x, problem.n), problem.new - x.bit_count()
+            growth = np.bincount(owners, signs.take(places))
+            gain = np.bincount(owners, (signs * weights).take(places))
+            # The fine comes first: a parent over the bound yields to any smaller child.
+            wins = ((growth <= max(room, 0)) & (gain >= 0)) | ((growth < 0) & (room < 0))
+            winning = wins.take(owners)
+            first = winning.argmax()
+            if not winning[first] or (at := spent + int(owners[first]) + 1) > budget:
+                break
+            end = owners.searchsorted(owners[first], "right")
+            x ^= sum(1 << place for place in places[first:end].tolist())
+            yield Held(at, (x,))
+            owners, places = owners[end:], places[end:]
+        if (spent := spent + count) >= budget:
+            return
 
 
 def follow_with_slots(
