@@ -70,7 +70,7 @@ def test_an_edit_redoes_only_its_own_work_and_warm_equals_cold(
     built(FIGURE, "warm")
     done = set()
     monkeypatch.setattr(files, "write", noted("paint", files.write))
-    monkeypatch.setattr(Searching, "measure", noted("measure", Searching.measure))
+    monkeypatch.setattr(Searching, "measure_for", noted("measure", Searching.measure_for))
     warm = built(FIGURE.replace(old, new), "warm")
     assert done == work
     assert warm == built(FIGURE.replace(old, new), "cold")

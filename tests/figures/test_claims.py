@@ -161,13 +161,13 @@ def test_no_run_is_typical_of_what_never_happens(built):
 
 
 def test_each_seed_of_each_setting_runs_once(built, monkeypatch):
-    runs, measure = [], Searching.measure
+    runs, measure = [], Searching.measure_for
 
-    def counted(spec, seeds):
+    def counted(spec, names, seeds):
         runs.extend((spec.params["F"], seed) for seed in seeds)
-        return measure(spec, seeds)
+        return measure(spec, names, seeds)
 
-    monkeypatch.setattr(Searching, "measure", counted)
+    monkeypatch.setattr(Searching, "measure_for", counted)
     built(MANY + 'claims.c = { median = "best[0]", seeds = 10, control = { F = 1 } }')
     wanted = {0.2: 3500, 0.8: 3500, 1: 10}
     assert sorted(runs) == [(F, seed) for F, seeds in wanted.items() for seed in range(seeds)]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evoreel.errors import BadInput
+from evoreel.expression.floor import lowered
 from evoreel.expression.syntax import Node, read
 from evoreel.expression.undefined import Strict
 from evoreel.expression.walk import JavaScript, Numbers, numbering
@@ -54,6 +55,11 @@ class Expression:
                 "runs, so it is neither true nor false. Rewrite it, or mend what gives the NaN."
             )
         return result
+
+    def floor(self) -> "Expression | None":
+        """One that is all but equal, never higher and far quicker, if there is one."""
+        tree = lowered(self.tree)
+        return None if tree == self.tree else Expression(self.text, tree)
 
     def javascript(self, values: Mapping[str, str | Sequence[str]] | None = None) -> str:
         """The same as a JavaScript expression, made from the tree and never from the text.

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,4 +55,22 @@ FOLDS = {
     "all": OPERATORS["and"],
 }
 
-OPERATIONS = OPERATORS | FUNCTIONS | FOLDS
+
+def _rough(wave: np.ufunc, side: int, angles: np.ndarray) -> np.ndarray:
+    """A little above (1) or below (-1) a sine or cosine, in single precision.
+
+    Rounding moves an angle by up to 2^-24 of itself, and the result is good to 2^-22.
+    """
+    angles = angles.astype(np.float32)
+    slack = side * 2.0**-21 * (1 + float(abs(angles).max(initial=0)))
+    return (wave(angles) + slack).astype(float)
+
+
+# For floors. No text can spell these.
+ROUGH = {
+    f"{name} {side:+}": Operation(partial(_rough, getattr(np, name), side), "")
+    for name in ("sin", "cos")
+    for side in (1, -1)
+}
+
+OPERATIONS = OPERATORS | FUNCTIONS | FOLDS | ROUGH

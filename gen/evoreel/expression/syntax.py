@@ -42,11 +42,19 @@ class Node:
     place: tuple[int, int]
     parts: tuple["Node", ...] = ()
 
-    def names(self) -> Iterator[str]:
+    def reads(self) -> Iterator[tuple[str, slice]]:
+        """Each name, with the entries that are needed of it."""
         if self.kind == "name":
-            yield self.value
-        for part in self.parts:
-            yield from part.names()
+            yield self.value, slice(None)
+        elif self.kind == "index" and self.parts[0].kind == "name":
+            at = self.value
+            yield self.parts[0].value, at if isinstance(at, slice) else slice(at, at + 1 or None)
+        else:
+            for part in self.parts:
+                yield from part.reads()
+
+    def names(self) -> Iterator[str]:
+        return (name for name, _ in self.reads())
 
 
 def mistake(problem: str, text: str, place: tuple[int, int]) -> BadInput:

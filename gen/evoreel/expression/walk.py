@@ -25,10 +25,14 @@ def numbering(name: str) -> str:
     return f"{name}#"
 
 
+def _is_series(value: Any) -> bool:
+    return getattr(value, "ndim", 0) == 2
+
+
 class Walk(ABC):
     def __init__(self, text: str, values: Mapping[str, Any]) -> None:
         self.text, self.values = text, values
-        self.numbered = any(name.endswith(numbering("")) for name in values)
+        self.numbered = numbering("") in "".join(values)
 
     @abstractmethod
     def number(self, value: float) -> Any: ...
@@ -42,7 +46,7 @@ class Walk(ABC):
     def result(self, tree: Node) -> Any:
         with np.errstate(all="ignore"):
             result = self.visit(tree)
-        if np.ndim(result) == 2:
+        if _is_series(result):
             raise self.refuse(
                 "This is a whole series, where one number is needed. Pick an entry, as in [-1], "
                 "or use min, max, mean, sum, any or all.",
@@ -54,32 +58,33 @@ class Walk(ABC):
         if node.kind == "index":
             return node
         with np.errstate(all="ignore"):
-            part = next((part for part in node.parts if np.ndim(self.visit(part)) == 2), None)
+            part = next((part for part in node.parts if _is_series(self.visit(part))), None)
         return self.first_series(part) if part else node
 
     def refuse(self, problem: str, node: Node) -> BadInput:
         return mistake(problem, self.text, node.place)
 
     def visit(self, node: Node) -> Any:
-        if node.kind == "number":
-            return self.number(node.value)
-        if node.kind == "name":
-            if node.value not in self.values:
-                fix = suggest(node.value, (name for name in self.values if "#" not in name))
-                raise self.refuse(f'There is no "{node.value}". {fix}', node)
-            value = np.asarray(self.values[node.value]).T
+        kind, name = node.kind, node.value
+        if kind == "number":
+            return self.number(name)
+        if kind == "name":
+            if name not in self.values:
+                fix = suggest(name, (each for each in self.values if "#" not in each))
+                raise self.refuse(f'There is no "{name}". {fix}', node)
+            value = np.asarray(self.values[name]).T
             return value.astype(float) if value.dtype.kind in "iu" else value
-        parts = [self.visit(part) for part in node.parts]
-        if node.kind == "index":
+        parts = list(map(self.visit, node.parts))
+        if kind == "index":
             return self.index(node, *parts)
-        if len(parts) > 1 and len(lengths := {len(p) for p in parts if np.ndim(p) == 2}) > 1:
+        if len(parts) > 1 and len(lengths := {len(p) for p in parts if _is_series(p)}) > 1:
             counts = " and ".join(map(str, sorted(lengths)))
             raise self.refuse(f"These series have {counts} entries. Slice them to match.", node)
         self.numbers(node)
-        if node.kind == "apply":
-            return self.apply(node.value, *parts)
-        if node.kind == "compare":
-            links = map(self.apply, node.value, parts, parts[1:])
+        if kind == "apply":
+            return self.apply(name, *parts)
+        if kind == "compare":
+            links = map(self.apply, name, parts, parts[1:])
             return reduce(lambda left, right: self.apply("and", left, right), links)
         return self.fold(node, parts)
 
@@ -88,14 +93,14 @@ class Walk(ABC):
         if len(parts) > 1:
             count = len(parts)
             total = reduce(lambda left, right: self.apply(name, left, right), parts)
-        elif np.ndim(parts[0]) == 2:
+        elif _is_series(parts[0]):
             count, total = len(parts[0]), self.fold_series(name, parts[0])
         else:
             raise self.refuse(f"Give {name} a series, or several numbers.", node)
         return self.apply("/", total, self.number(count)) if name == "mean" else total
 
     def index(self, node: Node, series: Any) -> Any:
-        if np.ndim(series) != 2:
+        if not _is_series(series):
             raise self.refuse("This is one number, not a series. Remove the [...].", node)
         count, index = len(series), node.value
         if (numbers := self.numbers(node.parts[0])) is not None:
@@ -153,10 +158,9 @@ class Numbers(Walk):
 
     def apply(self, operation: str, *operands: Any) -> Any:
         # NumPy's True + True is True, and it will not negate a condition at all.
-        if operation != "if":
-            operands = tuple(
-                each.astype(float) if each.dtype == bool else each for each in operands
-            )
+        for each in operands:
+            if each.dtype.kind == "b" and operation != "if":
+                return OPERATIONS[operation].numpy(*(each.astype(float) for each in operands))
         return OPERATIONS[operation].numpy(*operands)
 
     def fold_series(self, operation: str, series: np.ndarray) -> Any:

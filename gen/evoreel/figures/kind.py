@@ -1,6 +1,6 @@
 """What a kind of figure must provide."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -158,6 +158,10 @@ class Kind(Table):
     def measure(self, seeds: range) -> Mapping[str, np.ndarray]:
         """`facts`, with a leading axis of seeds. Override it where many runs have a quicker way."""
         return stacked([self.facts(self.run(seed)) for seed in seeds])
+
+    def measure_for(self, names: Set[str], seeds: range) -> Mapping[str, np.ndarray]:
+        """As `measure`, when only these facts will be read. The others may be left empty."""
+        return self.measure(seeds)
 
     def resample(self, run: Any, draws: Draws) -> Any:
         """For a chart of many runs: the same, with its seeds drawn again with replacement.

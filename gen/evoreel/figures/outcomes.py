@@ -3,6 +3,7 @@
 import time
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,6 +30,11 @@ class Question(NamedTuple):
     spec: Kind  # what a name with no `first.` or `second.` refers to
     seeds: int
     condition: bool = False  # it must be true or false
+
+    @property
+    def facts(self) -> set[str]:
+        """Those that it names, of whichever side."""
+        return {name.rpartition(".")[2] for name in parse(self.expression).names}
 
     def scopes(self, figure: FigureFile) -> dict[str, Kind]:
         """The settings that the expression draws on, by the prefix of its names."""
@@ -143,7 +149,8 @@ def batch(figure: FigureFile, questions: list[Question], chunks: list[range]) ->
     ordered = sorted(enumerate(questions), key=lambda pair: -pair[1].seeds)
     started = time.monotonic()
     for chunk in chunks:
-        runs, again = _Runs(), _Runs()
+        names = {name for each in questions if each.seeds > chunk.start for name in each.facts}
+        runs, again = _Runs(names), _Runs(names)
         for index, question in ordered:
             if not (seeds := range(chunk.start, min(chunk.stop, question.seeds))):
                 continue
@@ -165,14 +172,15 @@ def batch(figure: FigureFile, questions: list[Question], chunks: list[range]) ->
 class _Runs:
     """The facts of a chunk's runs under each of some settings, in pieces."""
 
-    def __init__(self) -> None:
+    def __init__(self, names: set[str]) -> None:
+        self.names = names
         self.pieces: dict[str, list[tuple[range, Facts]]] = {}
 
     def measure(self, spec: Kind, seeds: range) -> list[int]:
         """Measure the seeds, unless that is done. Returns where the pieces begin."""
         if (key := repr(spec.settings())) not in self.pieces:
             shifted = range(seeds.start + spec.offset, seeds.stop + spec.offset)
-            self.pieces[key] = authored.apart(shifted, spec.measure)
+            self.pieces[key] = authored.apart(shifted, partial(spec.measure_for, self.names))
         starts = (piece.start - spec.offset for piece, _ in self.pieces[key])
         return [start for start in starts if start in seeds]
 

@@ -2,7 +2,8 @@
 
 from evoreel.search.algorithms import ALGORITHMS
 from evoreel.search.checks import check
-from evoreel.search.landscapes import LANDSCAPES, NAMED, Formula, Landscape
+from evoreel.search.formula import Formula
+from evoreel.search.landscapes import LANDSCAPES, NAMED, Landscape
 from evoreel.search.objective import adapted
 from evoreel.search.plan import Plan
 from evoreel.search.runs import run, run_plan, sweep, sweep_plan

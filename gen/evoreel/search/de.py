@@ -4,7 +4,7 @@ Each generation a seat draws, in this order: its donors (three for rand/1), the 
 always crosses, one draw for each coordinate, and under jDE four more.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ import numpy as np
 from evoreel.errors import BadInput
 from evoreel.search.generation import Generation
 from evoreel.search.parameters import Parameters, choice, number
-from evoreel.search.population import Breeding, World, at_seats, fittest
+from evoreel.search.population import Breeding, World, at_seats, either, fittest
 
 
 class Strategy(NamedTuple):
@@ -34,16 +34,17 @@ def _stack(*seats: np.ndarray) -> np.ndarray:
     return np.stack(np.broadcast_arrays(*seats))
 
 
-def _binomial(first: np.ndarray, lucky: np.ndarray) -> np.ndarray:
+def _binomial(first: np.ndarray, luck: np.ndarray) -> np.ndarray:
     """The first coordinate, and each lucky one."""
-    lucky |= first == np.arange(len(lucky), dtype=first.dtype)[:, None, None]
-    return lucky
+    luck -= first == np.arange(luck.shape[1], dtype=first.dtype)[:, None, None]
+    return luck
 
 
-def _exponential(first: np.ndarray, lucky: np.ndarray) -> np.ndarray:
+def _exponential(first: np.ndarray, luck: np.ndarray) -> np.ndarray:
     """The first coordinate and those after it, round the end, for as long as the luck holds."""
-    length = 1 + np.logical_and.accumulate(lucky[1:]).sum(axis=0)
-    return (np.arange(len(lucky))[:, None, None] - first) % len(lucky) < length
+    luck[:, 0] = -1
+    after = np.arange(luck.shape[1], dtype=first.dtype)[:, None, None] - first
+    return np.take_along_axis(np.maximum.accumulate(luck, axis=1), after, axis=1)
 
 
 def _reflect(world: World, points: np.ndarray) -> np.ndarray:
@@ -52,6 +53,7 @@ def _reflect(world: World, points: np.ndarray) -> np.ndarray:
     return world.clip(np.where((points < world.low) | (points > world.high), folded, points))
 
 
+# From the first coordinate and a draw for each, to hurdles: those that are below CR cross.
 CROSSOVERS = {"bin": _binomial, "exp": _exponential}
 REPAIRS = {"clip": World.clip, "reflect": _reflect, "none": lambda world, points: points}
 
@@ -78,15 +80,31 @@ def _draws(params: DE, dimensions: int) -> int:
     return STRATEGIES[params.strategy].donors + 1 + dimensions + 4 * (params.adapt == "jde")
 
 
-def _donors(uniforms: np.ndarray, own: np.ndarray) -> np.ndarray:
-    """Distinct seats other than one's own. Each draw picks by position among the seats left."""
-    left = len(own) - 1.0 - np.arange(len(uniforms))
-    picks = (uniforms * left[:, None, None]).astype(np.int16)
-    for earlier in reversed(range(len(picks) - 1)):
-        later = picks[earlier + 1 :]
-        later += later >= picks[earlier]
-    picks += picks >= own
+class Lot(NamedTuple):
+    """All that chance alone decides in a generation. Each is [any, S, N]."""
+
+    donors: np.ndarray
+    hurdles: np.ndarray
+    jde: np.ndarray
+
+
+def _donors(picks: np.ndarray) -> np.ndarray:
+    """Distinct seats other than one's own, in place: each pick counts among the seats left."""
+    for earlier in reversed(range(picks.shape[1] - 1)):
+        later = picks[:, earlier + 1 :]
+        later += later >= picks[:, earlier, None]
+    picks += picks >= np.arange(picks.shape[-1], dtype=picks.dtype)
     return picks
+
+
+def _lots(uniforms: np.ndarray, params: DE) -> Iterator[Lot]:
+    """Of a block of generations, from their draws [K, draws, S, N]."""
+    count = STRATEGIES[params.strategy].donors
+    dimensions = uniforms.shape[1] - _draws(params, 0)
+    picks, luck, jde = np.split(uniforms, [count + 1, count + 1 + dimensions], axis=1)
+    picks *= np.append(params.population - 1.0 - np.arange(count), dimensions)[:, None, None]
+    donors, first = np.split(picks.astype(np.int16), [count], axis=1)
+    return map(Lot, _donors(donors), CROSSOVERS[params.crossover](first, luck), jde)
 
 
 def _jde(traits: np.ndarray, uniforms: np.ndarray) -> np.ndarray:
@@ -94,30 +112,25 @@ def _jde(traits: np.ndarray, uniforms: np.ndarray) -> np.ndarray:
     return np.where(uniforms[:2] < 0.1, [0.1 + 0.9 * uniforms[2], uniforms[3]], traits)
 
 
-def _breed(now: Generation, uniforms: np.ndarray, params: DE, world: World) -> Generation:
-    dimensions, _, count = now.points.shape
-    strategy = STRATEGIES[params.strategy]
-    own = np.arange(count, dtype=np.int16)
-    donors = _donors(uniforms[: strategy.donors], own)
-    first = (uniforms[strategy.donors] * dimensions).astype(np.int16)
-    luck = uniforms[strategy.donors + 1 :][:dimensions]
-
+def _breed(now: Generation, lot: Lot, params: DE, world: World) -> Generation:
+    count = params.population
     F, CR, traits = params.F, params.CR, now.traits
     if params.adapt == "jde":
         traits = np.array([F, CR])[:, None, None] if traits is None else traits
-        F, CR = tried = _jde(traits, uniforms[-4:])
+        F, CR = tried = _jde(traits, lot.jde)
 
-    seats = strategy.seats(donors, own, lambda: fittest(now.fitness)[:, None])
+    strategy = STRATEGIES[params.strategy]
+    seats = strategy.seats(lot.donors, np.arange(count), lambda: fittest(now.fitness)[:, None])
     chosen = at_seats(now.points, seats)
     steps = chosen[:, 1] - chosen[:, 2]
     if len(seats) > 3:
         steps += chosen[:, 3] - chosen[:, 4]
     steps *= F
     mutants = chosen[:, 0] + steps
-    crossed = CROSSOVERS[params.crossover](first, luck < CR)
-    trials = REPAIRS[params.repair](world, np.where(crossed, mutants, now.points))
+    crossed = lot.hurdles < CR
+    trials = REPAIRS[params.repair](world, either(crossed, mutants, now.points))
 
-    challenge = world.evaluate(trials)
+    challenge = world.challenge(trials, now.fitness)
     fitness = np.fmin(challenge, now.fitness)
     won = fitness == challenge  # a tie goes to the trial, and a NaN equals nothing
     if traits is not None:
@@ -135,8 +148,8 @@ def _breed(now: Generation, uniforms: np.ndarray, params: DE, world: World) -> G
             "won": won,
         }
 
-    points = np.where(won, trials, now.points)
+    points = either(won, trials, now.points)
     return Generation(points, fitness, count, steps, construction, traits=traits)
 
 
-evolve = Breeding(_draws, _breed)
+evolve = Breeding(_draws, _breed, _lots)

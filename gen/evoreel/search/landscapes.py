@@ -7,35 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evoreel.errors import BadInput, blame
-from evoreel.expression import Expression, parse
+from evoreel.expression import parse
 from evoreel.search import limits
 from evoreel.search.checks import check_bounds, check_optima
+from evoreel.search.formula import Formula
 from evoreel.search.generation import Objective
 from evoreel.search.parameters import whole
-
-
-@dataclass(frozen=True)
-class Formula:
-    """An expression as an objective, from [..., D] to [...].
-
-    It may use the coordinates `x`, `y` and `z`, the whole point as the series `p`, and the series
-    `i` of 1 to D: `sum(i * p^2)` works in any dimension.
-    """
-
-    expression: Expression
-
-    def __call__(self, points: ArrayLike) -> np.ndarray:
-        points = np.asarray(points, dtype=float)
-        rows = points.reshape(-1, points.shape[-1])
-        values: dict[str, Any] = dict(zip("xyz", rows.T, strict=False))
-        values |= {"p": rows, "i": np.arange(1.0, rows.shape[1] + 1)[None]}
-        fitness = np.empty(len(rows))
-        fitness[:] = self.expression.evaluate(values)
-        return fitness.reshape(points.shape[:-1])
-
-    def javascript(self) -> str:
-        """Its two-dimensional form, as a JavaScript expression in `x` and `y`."""
-        return self.expression.javascript({"x": "x", "y": "y", "p": ["x", "y"], "i": ["1", "2"]})
 
 
 @dataclass(frozen=True)

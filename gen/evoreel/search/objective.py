@@ -19,8 +19,8 @@ from evoreel import seeding
 from evoreel.draws import Draws
 from evoreel.errors import BadInput
 from evoreel.search.checks import check_bounds
+from evoreel.search.formula import Formula
 from evoreel.search.generation import Objective
-from evoreel.search.landscapes import Formula
 
 
 @dataclass

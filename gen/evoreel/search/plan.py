@@ -46,6 +46,7 @@ class Plan:
     # `generations` is then 0 and the budget ends the run. For ours, `generations` is what fits.
     budget: int | None = None
     maximize: bool = False
+    skipped: frozenset[str] = frozenset()  # costly series that a sweep leaves empty
 
     @property
     def largest_population(self) -> int:

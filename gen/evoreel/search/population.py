@@ -5,17 +5,20 @@ long additions. With the seat innermost a sum over seats rounds the same whateve
 seeds, so a seed in a sweep is that seed alone, bit for bit.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from evoreel.draws import stream
-from evoreel.search.generation import Generation, Objective
+from evoreel.search.formula import Formula
+from evoreel.search.generation import BLOCK, Generation, Objective
 from evoreel.search.plan import Plan
 
-_BLOCK_WORDS = 2**20
+_WORDS_AHEAD = 2**20
+_WORTH_A_FLOOR = 2000  # coordinates
+_REST = 16  # generations without a floor, after one in which it did not pay
 
 
 class Streams:
@@ -28,21 +31,27 @@ class Streams:
     def __init__(self, seeds: Sequence[int]) -> None:
         self.raw = [stream(seed).random_raw for seed in seeds]
 
+    def keep(self, kept: np.ndarray) -> None:
+        self.raw = [self.raw[run] for run in kept]
+
     def deal(self, rounds: int, seats: int, draws: int) -> Iterator[np.ndarray]:
-        """Uniforms [draws, S, seats], `rounds` times. Each overwrites the one before."""
+        """Uniforms [rounds, draws, S, seats], in blocks. Each overwrites the one before."""
         seeds, words = len(self.raw), (draws + 1) // 2
         # A call for each seed and generation would cost more than the words themselves.
-        ahead = max(1, min(rounds, _BLOCK_WORDS // (seeds * seats * words)))
-        block = np.empty((ahead, seeds, seats, words), "<u8")
-        uniforms = np.empty((draws, seeds, seats))
+        ahead = max(1, min(rounds, _WORDS_AHEAD // (seeds * seats * words)))
+        store = np.empty((ahead, seeds, seats, words), "<u8")
+        size = min(ahead, max(1, 2 * BLOCK // (draws * seeds * seats)))
+        uniforms = np.empty((size, draws, seeds, seats))
         for done in range(0, rounds, ahead):
-            part = block[: rounds - done]
+            part = store[: rounds - done]
             for run, raw in enumerate(self.raw):
                 part[:, run] = raw((len(part), seats, words))
-            for halves in part.view("<u4")[..., :draws].transpose(0, 3, 1, 2):
-                uniforms[...] = halves
-                uniforms *= 2.0**-32
-                yield uniforms
+            halves = part.view("<u4")[..., :draws].transpose(0, 3, 1, 2)
+            for first in range(0, len(part), size):
+                block = uniforms[: len(part) - first]
+                block[...] = halves[first : first + size]
+                block *= 2.0**-32
+                yield block
 
 
 def bell(uniforms: np.ndarray) -> np.ndarray:
@@ -57,7 +66,16 @@ def at_seats(values: np.ndarray, seats: np.ndarray) -> np.ndarray:
     """Each run's own values [..., S, N] at seats [any, S, M], as [..., any, S, M]."""
     runs, count = values.shape[-2:]
     flat = seats + np.arange(0, runs * count, count)[:, None]
-    return values.reshape(*values.shape[:-2], -1).take(flat, axis=-1, mode="wrap")
+    return values.reshape(*values.shape[:-2], -1).take(flat, axis=-1, mode="clip")
+
+
+def either(mask: np.ndarray, chosen: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """`np.where` for floats, by sums on their bits: it has no branch to guess wrong."""
+    base = other.view(np.int64)
+    bits = chosen.view(np.int64) - base
+    bits *= mask
+    bits += base
+    return bits.view(float)
 
 
 def fittest(fitness: np.ndarray) -> np.ndarray:
@@ -81,9 +99,28 @@ class World:
         alike = (plan.bounds == plan.bounds[0]).all()  # NumPy clips to two numbers much faster
         self._walls = plan.bounds[0].tolist() if alike else (self.low, self.high)
         self.objective, self.streams = objective, Streams(seeds)
+        self._floor = objective.floor if isinstance(objective, Formula) else None
+        self._resting = 0
 
     def evaluate(self, points: np.ndarray) -> np.ndarray:
         return self.objective(points.reshape(len(points), -1).T).reshape(points.shape[1:])
+
+    def challenge(self, trials: np.ndarray, fitness: np.ndarray) -> np.ndarray:
+        """As `evaluate`, but a trial that is sure to be worse than `fitness` may get any worse one.
+
+        Most trials lose, and where a formula has a cheap floor, that is enough to tell.
+        """
+        self._resting -= 1
+        if not self._floor or self._resting > 0 or trials.size < _WORTH_A_FLOOR:
+            return self.evaluate(trials)
+        columns = trials.reshape(len(trials), -1)
+        values = self._floor(columns.T)
+        hopeful = ~(values > fitness.ravel())
+        hopeful[:2] = True  # NumPy would sum over a lone point in another order
+        [among] = hopeful.nonzero()
+        values[among] = self.objective(columns.take(among, axis=1).T)
+        self._resting = _REST * (len(among) > 0.6 * len(values))
+        return values.reshape(fitness.shape)
 
     def clip(self, points: np.ndarray) -> np.ndarray:
         """In place."""
@@ -93,9 +130,9 @@ class World:
         """Uniform over the box, or stranded around `start`."""
         width, dimensions = self.high - self.low, len(self.low)
         if start is None:
-            points = self.low + width * next(self.streams.deal(1, count, dimensions))
+            points = self.low + width * next(self.streams.deal(1, count, dimensions))[0]
         else:
-            offsets = bell(next(self.streams.deal(1, count, 3 * dimensions)))
+            offsets = bell(next(self.streams.deal(1, count, 3 * dimensions))[0])
             points = self.clip(start[:, None, None] + self.start_width * width * offsets)
         return Generation(points, self.evaluate(points), count)
 
@@ -116,19 +153,25 @@ class Breeding:
     """An algorithm whose whole state is its population, so that seeds can be an array axis."""
 
     draws: Callable[[Any, int], int]  # a seat's draws a generation, given parameters and D
-    breed: Callable[[Generation, np.ndarray, Any, World], Generation]
+    breed: Callable[[Generation, Any, Any, World], Generation]  # given its lot and parameters
+    # From a block of uniforms to each generation's lot: all that chance alone decides.
+    lots: Callable[[np.ndarray, Any], Iterable[Any]] = lambda uniforms, params: uniforms
+
+    def deal(self, world: World, params: Any, rounds: int) -> Iterator[Any]:
+        draws = self.draws(params, len(world.low))
+        for uniforms in world.streams.deal(rounds, params.population, draws):
+            yield from self.lots(uniforms, params)
 
     def __call__(
         self, plan: Plan, objective: Objective, seeds: Sequence[int]
     ) -> Iterator[Generation]:
         world, params = World(plan, objective, seeds), plan.params
         now, generation = world.populate(params.population, plan.start), 0
-        draws = self.draws(params, len(plan.bounds))
         for change in (*plan.changes, None):
             until = change.generation if change else plan.generations
-            for uniforms in world.streams.deal(until - generation, params.population, draws):
+            for lot in self.deal(world, params, until - generation):
                 yield now
-                now = self.breed(now, uniforms, params, world)
+                now = self.breed(now, lot, params, world)
             if change is None:
                 break
             if change.start is not None:

@@ -195,7 +195,7 @@ def _on_threads(work: Callable[[Any], Any], chunks: list[Any], count: int) -> It
 
 def _alone(plan: Plan, objective: Objective, seeds: np.ndarray) -> Sweep:
     with seeding.seeded(seeds[0]):
-        return sweep_of(_evolve(plan, objective, seeds), plan.optimum, seeds)
+        return sweep_of(_evolve(plan, objective, seeds), plan.optimum, seeds, plan.skipped)
 
 
 def _together(plan: Plan, objective: Objective, seeds: np.ndarray) -> Sweep:
@@ -205,5 +205,5 @@ def _together(plan: Plan, objective: Objective, seeds: np.ndarray) -> Sweep:
         first = next(evolving)
     if seeding.state() != before:
         return _NO_RUNS
-    part = sweep_of(chain([first], evolving), plan.optimum, seeds)
+    part = sweep_of(chain([first], evolving), plan.optimum, seeds, plan.skipped)
     return part if seeding.state() == before else _NO_RUNS

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evoreel.search.checks import check
 from evoreel.search.landscapes import NAMED, Landscape
-from evoreel.search.runs import sweep
+from evoreel.search.until import best_until
 
 TARGET = 1e-6
 PATIENCE = 5  # a run fails if it needs this many times the paper's evaluations
@@ -38,16 +39,13 @@ ROWS = {
 
 def evaluations_to_target(row: TableRow, seeds: Sequence[int]) -> np.ndarray:
     """For each seed, the evaluations up to the end of the generation that got there, or NaN."""
-    runs = sweep(
+    plan = check(
         "de",
-        row.landscape.objective,
         row.landscape.bounds,
-        seeds=seeds,
         generations=PATIENCE * row.paper // row.population,
-        population=row.population,
-        F=row.F,
-        CR=row.CR,
-        repair="none",
+        params={"population": row.population, "repair": "none"},
+        seeds=len(seeds),
     )
-    reached = runs.best < TARGET
-    return np.where(reached[:, -1], runs.evaluations[0, reached.argmax(axis=1)], np.nan)
+    setting = np.array([[row.F, row.CR]])
+    _, [reached] = best_until(plan, row.landscape.objective, seeds, setting, lambda f: f < TARGET)
+    return (reached + 1) * row.population

@@ -1,9 +1,9 @@
-"""What is kept of one run and of many, and how it is measured.
+"""What is kept of one run and of many.
 
 G is the number of generations, N the largest population, D the dimensions and S the seeds.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 
 from evoreel.search.generation import Generation
 from evoreel.search.population import fittest
+from evoreel.search.series import measure
 
 FORMAT = 1  # of a trace as JSON
 # By the kind of an array: what an empty seat holds, and the type that a trace keeps.
@@ -258,65 +259,37 @@ def moves(before: np.ndarray | None, now: np.ndarray) -> np.ndarray | None:
     return now[..., :shared] - before[..., :shared]
 
 
-def _mean_length(vectors: np.ndarray) -> np.ndarray:
-    """[D, S, N] to [S]."""
-    squares = np.square(vectors).sum(axis=0)
-    return np.sqrt(squares, out=squares).sum(axis=-1) / vectors.shape[-1]
-
-
-def distance(points: np.ndarray, optima: np.ndarray) -> np.ndarray:
-    """From each of the points [S, D] to one optimum [D], or to the nearest of several [K, D]."""
-    offsets = (np.subtract(points, each, order="C") for each in np.atleast_2d(optima))
-    return np.sqrt(np.min([np.square(each).sum(axis=1) for each in offsets], axis=0))
-
-
-def measure(
-    generations: Iterable[Generation], optimum: np.ndarray | None
-) -> Iterator[tuple[Generation, dict[str, np.ndarray]]]:
-    """Each generation with its entry [S, ...] of every series."""
-    spent = 0
-    for index, now in enumerate(generations):
-        runs, seats = np.arange(len(now.fitness)), fittest(now.fitness)
-        lowest, leader = now.fitness[runs, seats], now.points[:, runs, seats]
-        if index == 0:
-            best, best_point = lowest, leader
-        best = np.fmin(best, lowest)
-        best_point = np.where(best == lowest, leader, best_point)
-        spent += now.spent
-        centroid = now.points.sum(axis=-1, keepdims=True) / now.points.shape[-1]
-        entry = {
-            "best": best,
-            "best_points": best_point.T,
-            "spread": _mean_length(now.points - centroid),
-            "evaluations": np.full(len(runs), spent),
-        }
-        if index and now.steps is not None:
-            entry["mean_step"] = _mean_length(now.steps)
-        if optimum is not None:
-            entry["distance"] = distance(best_point.T, optimum)
-        yield now, entry
-
-
 def _extras(told: Sequence[Mapping[str, float]]) -> dict[str, np.ndarray]:
     """An author's series [G+1], from what each generation told. One left out is NaN."""
     names = dict.fromkeys(name for each in told for name in each)
     return {name: np.array([each.get(name, np.nan) for each in told], float) for name in names}
 
 
+def _series(blocks: Sequence[Mapping[str, np.ndarray]]) -> dict[str, Any]:
+    """Each series whole, [S, G+1, ...]."""
+    return {
+        name: np.concatenate([each[name] for each in blocks]).swapaxes(0, 1) for name in blocks[0]
+    }
+
+
 def sweep_of(
-    generations: Iterable[Generation], optimum: np.ndarray | None, seeds: np.ndarray
+    generations: Iterable[Generation],
+    optimum: np.ndarray | None,
+    seeds: np.ndarray,
+    skipped: Collection[str],
 ) -> Sweep:
-    columns: dict[str, list[np.ndarray]] = {"mean_step": []}
-    told = []
+    blocks, told = [], []
+
+    def noted(now: Generation) -> Generation:
+        told.append(now.notes.get("extras", {}))
+        return now
+
     with np.errstate(all="ignore"):
-        for now, entry in measure(generations, optimum):
-            best_point = entry.pop("best_points")
-            told.append(now.notes.get("extras", {}))
-            for name, column in entry.items():
-                columns.setdefault(name, []).append(column)
-    series = {name: np.reshape(each, (len(each), len(seeds))).T for name, each in columns.items()}
+        for block in measure(map(noted, generations), optimum, skipped):
+            best_point = block.pop("best_points")[-1]
+            blocks.append(block)
     extras = {name: each[None] for name, each in _extras(told).items()}  # a class runs by itself
-    return Sweep(seeds=seeds, best_point=best_point, maximize=False, extras=extras, **series)
+    return Sweep(seeds=seeds, best_point=best_point, extras=extras, **_series(blocks))
 
 
 class Excerpt(NamedTuple):
@@ -369,24 +342,26 @@ def trace_of(
 ) -> Trace:
     """The trace of a single run, or an excerpt of it, which takes far less memory."""
     by_seat: dict[str, _Rows] = {}
-    series: dict[str, list[Any]] = {"mean_step": []}
+    notes: dict[str, list[Any]] = {}
     kept = excerpt.of if excerpt else lambda _, value: value
+
+    def noted(now: Generation) -> Generation:
+        seated = {"points": now.points, "fitness": now.fitness, **now.construction()}
+        for name, array in seated.items():
+            by_seat.setdefault(name, _Rows()).append(kept(name, array[..., 0, :].T))
+        for name, value in now.notes.items():
+            notes.setdefault(name, []).append(kept(name, value))
+        if excerpt:
+            leader = now.points[:, 0, fittest(now.fitness)[0]]
+            notes.setdefault("kept_leaders", []).append(leader.copy())
+        return now
+
     with np.errstate(all="ignore"):
-        for now, entry in measure(generations, optimum):
-            seated = {"points": now.points, "fitness": now.fitness, **now.construction()}
-            for name, array in seated.items():
-                by_seat.setdefault(name, _Rows()).append(kept(name, array[..., 0, :].T))
-            for name, value in [
-                *((key, each[0]) for key, each in entry.items()),
-                *now.notes.items(),
-            ]:
-                series.setdefault(name, []).append(kept(name, value))
-            if excerpt:
-                leader = now.points[:, 0, fittest(now.fitness)[0]]
-                series.setdefault("kept_leaders", []).append(leader.copy())
+        series = _series(list(measure(map(noted, generations), optimum)))
     sizes = np.array(by_seat["fitness"].lengths)
-    marks, extras = series.pop("marks", None), _extras(series.pop("extras", []))
-    arrays: dict[str, Any] = {name: np.array(values) for name, values in series.items()}
+    marks, extras = notes.pop("marks", None), _extras(notes.pop("extras", []))
+    arrays: dict[str, Any] = {name: np.array(values) for name, values in notes.items()}
+    arrays |= {name: each[0] for name, each in series.items()}
     seats = int(sizes.max())
     for name in list(by_seat):
         detailed = excerpt.seats if excerpt and name in _DETAILS else seats

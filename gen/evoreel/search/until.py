@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from evoreel.search import de
+from evoreel.search.formula import Formula
 from evoreel.search.generation import Generation, Objective
-from evoreel.search.landscapes import Formula
 from evoreel.search.plan import Plan
 from evoreel.search.population import World
 from evoreel.search.runs import share_out
 
 CHUNK = 60_000  # coordinates. More than in a sweep, since most runs soon leave.
-CHECK = 8  # generations between two looks for runs that can leave
+LEG = 8  # generations between two looks for runs that can leave
 
 
 def can_stop(plan: Plan, objective: Objective) -> bool:
@@ -31,15 +31,16 @@ def best_until(
     settings: np.ndarray,
     enough: Callable[[np.ndarray], np.ndarray],
 ) -> np.ndarray:
-    """For settings [C, 2] of F and CR, each seed's best fitness [C, S] at the end of its run.
+    """For settings [C, 2] of F and CR, two tables [C, S]: each seed's best fitness at the end of
+    its run, and the first generation in which that was `enough`, or NaN.
 
-    A run whose best is `enough` ends early. Until then it is that of `run`, bit for bit.
+    A run ends soon after that. Until then it is that of `run`, bit for bit.
     """
     runs = np.arange(len(seeds) * len(settings))  # by seed, so that a chunk needs few streams
     size = max(1, CHUNK // (plan.params.population * len(plan.bounds)))
     work = partial(_chunk, seeds=np.asarray(seeds), settings=settings, enough=enough)
     parts = share_out(work, plan, objective, np.array_split(runs, -(-len(runs) // size)), True)
-    return np.concatenate(list(parts)).reshape(len(seeds), -1).T
+    return np.concatenate(list(parts)).reshape(len(seeds), -1, 2).T
 
 
 @np.errstate(all="ignore")
@@ -57,18 +58,23 @@ def _chunk(
     now = Generation(first.points[:, streams], first.fitness[streams], count)
     params: Any = SimpleNamespace(**vars(plan.params))
     params.F, params.CR = settings[runs % len(settings)].T[..., None]
-    best, going = np.empty(len(runs)), np.arange(len(runs))
-    draws = de.evolve.draws(params, len(plan.bounds))
-    for generation, uniforms in enumerate(world.streams.deal(plan.generations, count, draws), 1):
-        now = de.evolve.breed(now, uniforms.take(streams[going], axis=1), params, world)
-        if generation % CHECK:
-            continue
-        best[going] = lowest = np.fmin.reduce(now.fitness, axis=1)
+    ends, going, recent = np.full((len(runs), 2), np.nan), np.arange(len(runs)), [now.fitness]
+    for done in range(0, plan.generations or 1, LEG):
+        for lot in de.evolve.deal(world, params, min(LEG, plan.generations - done)):
+            shared = de.Lot(*(each.take(streams, axis=1) for each in lot))
+            now = de.evolve.breed(now, shared, params, world)
+            recent.append(now.fitness)
+        ends[going, 0] = lowest = np.fmin.reduce(now.fitness, axis=1)
+        if (solved := enough(lowest)).any():
+            history = np.fmin.reduce([each[solved] for each in recent], axis=-1)
+            ends[going[solved], 1] = done + enough(history.ravel()).reshape(history.shape).argmax(0)
         # Members that are all one point have no differences left, and can never move.
-        stay = ~enough(lowest) & (now.points != now.points[..., :1]).any((0, 2))
+        stay = ~solved & (now.points != now.points[..., :1]).any((0, 2))
+        if not stay.any():
+            break
         going, params.F, params.CR = going[stay], params.F[stay], params.CR[stay]
         now = Generation(now.points.compress(stay, axis=1), now.fitness[stay], count)
-        if not len(going):
-            break
-    best[going] = np.fmin.reduce(now.fitness, axis=1)
-    return best
+        among, streams = np.unique(streams[stay], return_inverse=True)
+        world.streams.keep(among)
+        recent = [now.fitness]
+    return ends

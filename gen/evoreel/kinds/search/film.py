@@ -19,7 +19,8 @@ from evoreel.kinds.search.setup import Searching
 from evoreel.numerals import number
 from evoreel.search import Landscape, Trace, run_plan
 from evoreel.search.plan import STRANDED
-from evoreel.search.trace import Excerpt, distance
+from evoreel.search.series import distance
+from evoreel.search.trace import Excerpt
 
 
 def _restarted(view: RunView, generations: Sequence[int]) -> Trace:

@@ -27,7 +27,7 @@ from evoreel.search import Landscape, Trace, recorded
 from evoreel.search.checks import check_bounds
 from evoreel.search.recorded import Log, ParetoTrace
 from evoreel.search.recorded.agreement import check_agreement
-from evoreel.search.trace import distance
+from evoreel.search.series import distance
 
 Run = Trace | ParetoTrace
 

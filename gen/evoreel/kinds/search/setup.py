@@ -1,7 +1,7 @@
 """What all figures of a search share: the algorithm, the landscape, and how to run them."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import asdict, fields, replace
 from functools import partial
 from typing import Any, Literal, Self
@@ -21,6 +21,7 @@ from evoreel.search import ALGORITHMS, Landscape, Plan, Sweep, Trace, limits
 from evoreel.search.objective import Adapted
 from evoreel.search.parameters import known_names
 from evoreel.search.plan import STRANDED
+from evoreel.search.series import COSTLY
 
 FACTS = ("best", "spread", "mean_step", "distance", "evaluations", "best_point")
 EXACT_UNTIL = 1e-7  # below this spread, rounding decides near-tied duels
@@ -244,13 +245,14 @@ class Searching(Kind):
         }
         return search.check(algorithm, self.outline.bounds, params=params, **settings | others)
 
-    def sweep(self, seeds: range, **params: Any) -> Sweep:
-        """The runs of a chart, with some parameters set anew."""
+    def sweep(self, seeds: range, names: Set[str], /, **params: Any) -> Sweep:
+        """The runs of a chart, with at least the series named, and some parameters set anew."""
         seeds = range(seeds.start + self.offset, seeds.stop + self.offset)
-        pieces = authored.apart(seeds, partial(self._sweep, **params))
+        work = partial(self._sweep, names, params)
+        pieces = authored.apart(seeds, work)
         runs = Sweep.joined((piece for _, piece in pieces), len(seeds))
         if authored.running():
-            [(_, again)] = authored.apart(seeds[:1], partial(self._sweep, **params))
+            [(_, again)] = authored.apart(seeds[:1], work)
             if not authored.same(again.best, pieces[0][1].best):
                 key = "algorithm" if self.own_algorithm else "landscape.function"
                 raise outcomes.two_runs(seeds[0], "best", key)
@@ -259,11 +261,14 @@ class Searching(Kind):
             raise outcomes.one_run_only(len(seeds), "algorithm")
         return runs
 
-    def _sweep(self, seeds: range, /, **params: Any) -> Sweep:
-        return search.sweep_plan(self.plan(len(seeds), **params), self.loaded().objective, seeds)
+    def _sweep(self, names: Set[str], params: Mapping[str, Any], seeds: range) -> Sweep:
+        plan = self.plan(len(seeds), **params)
+        if self.built_in:  # the runs of an author's class are told apart by all their series
+            plan = replace(plan, skipped=COSTLY - names)
+        return search.sweep_plan(plan, self.loaded().objective, seeds)
 
-    def measure(self, seeds: range) -> Mapping[str, np.ndarray]:
-        return facts_of(self._sweep(seeds))
+    def measure_for(self, names: Set[str], seeds: range) -> Mapping[str, np.ndarray]:
+        return facts_of(self._sweep(names, {}, seeds))
 
     def most_seeds(self) -> int:
         generations = self.last_generation + 1

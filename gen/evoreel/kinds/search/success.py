@@ -125,8 +125,9 @@ class Succeeding(ManyRuns):
                 return success.condition(facts)
 
         if not (_is_a_target(success) and until.can_stop(plan, objective)):
-            return np.array([judged(facts_of(self.sweep(seeds, **each))) for each in settings])
-        best = until.best_until(
+            sweeps = (self.sweep(seeds, success.names, **each) for each in settings)
+            return np.array([judged(facts_of(runs)) for runs in sweeps])
+        best, _ = until.best_until(
             plan,
             objective,
             [self.offset + seed for seed in seeds],

@@ -23,7 +23,7 @@ from evoreel.kit import series
 from evoreel.scene import BODY, SMALL, Arrows, Dots, Lines, Mark, palette
 from evoreel.search import LANDSCAPES, Landscape, plan
 from evoreel.search.de import DE
-from evoreel.search.landscapes import Formula
+from evoreel.search.formula import Formula
 from evoreel.site.live import links
 
 # The files in js/, which share one scope.

@@ -1,6 +1,6 @@
 """The keys of a "bands" figure, and where each side's runs come from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -182,9 +182,9 @@ class Bands(ManyRuns):
         reached = summary.arrivals(runs, self.target, self.maximize)
         return facts | {"reached": reached, SUCCESS: np.isfinite(reached)}
 
-    def measure(self, seeds: range) -> Mapping[str, np.ndarray]:
+    def measure_for(self, names: Set[str], seeds: range) -> Mapping[str, np.ndarray]:
         if not self.recorded:
-            sweep = self._sweep(seeds)
+            sweep = self._sweep(names, {}, seeds)
             return self._facts(_progress(sweep, "best"), sweep)
         rows = slice(seeds.start - self.offset, seeds.stop - self.offset)  # there are no fresh ones
         return {name: each[rows] for name, each in self._facts(self._recorded(), None).items()}
@@ -212,7 +212,8 @@ class Bands(ManyRuns):
         )
 
     def _of_search(self) -> Runs:
-        sweep, between = self.sweep(range(self.seeds)), bool(self.data)
+        names = {*self.show, *(name for name, _ in self._reads())}
+        sweep, between = self.sweep(range(self.seeds), names), bool(self.data)
         if "distance" in self.show and sweep.distance is None:
             raise BadInput("A distance needs the landscape's optimum. Give it one.", "show")
         best = _progress(sweep, "best")
@@ -244,10 +245,13 @@ class Bands(ManyRuns):
     def facts(self, run: Runs) -> Mapping[str, Any]:
         return run.medians()
 
+    def _reads(self) -> list[tuple[str, slice]]:
+        """What the `value` claims need, of whichever side."""
+        trees = (parse(claim.expression).tree for claim in self.claims.values() if claim.value)
+        return [(name.rpartition(".")[2], at) for tree in trees for name, at in tree.reads()]
+
     def resample(self, run: Runs, draws: Draws) -> Runs:
-        asked = (parse(claim.expression).names for claim in self.claims.values() if claim.value)
-        names = {name.rpartition(".")[2] for each in asked for name in each}
-        return run.picked(draws.below(len(run), len(run)), names)
+        return run.picked(draws.below(len(run), len(run)), self._reads())
 
     def series(self, run: Runs) -> Mapping[str, Any]:
         return run.table

@@ -1,8 +1,8 @@
 """One side's runs, summed up for the chart and for claims. S is the number of runs."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -31,13 +31,15 @@ class Runs:
     uneven: bool = False  # some runs end before others
     clock: str = ""  # the column of the times
     checksum: int | None = None  # of recorded runs
+    # [T] for each series that `picked` cut short: which entries are left in `facts`.
+    kept: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.facts["best"])
 
     def medians(self) -> dict[str, np.ndarray]:
         """For `value` claims. Of successes, it is their share."""
-        return {
+        found = {
             name: each[0].copy()  # a view would keep all of each resample
             if name.endswith(numbering(""))
             else each.mean(axis=0)
@@ -45,10 +47,20 @@ class Runs:
             else quantiles_of(each, [0.5], self.between)[0]
             for name, each in self.facts.items()
         }
+        for name, kept in self.kept.items():
+            found[name], some = np.full(len(kept), np.nan), found[name]
+            found[name][kept] = some
+        return found
 
-    def picked(self, rows: np.ndarray, names: set[str]) -> "Runs":
-        kept = {"best", *names, *map(numbering, names)}
-        return replace(self, facts={n: each[rows] for n, each in self.facts.items() if n in kept})
+    def picked(self, rows: np.ndarray, reads: Iterable[tuple[str, slice]]) -> "Runs":
+        """Some runs, with only the facts and the entries that will be read."""
+        names, kept = set[str](), dict[str, np.ndarray]()
+        for name, entries in reads:
+            names |= {name, numbering(name)} & self.facts.keys()
+            if np.ndim(self.facts.get(name, 0)) == 2 and numbering(name) not in names:
+                kept.setdefault(name, np.zeros(self.facts[name].shape[1], bool))[entries] = True
+        facts = {name: self.facts[name][..., kept.get(name, slice(None))][rows] for name in names}
+        return replace(self, facts=facts, kept=kept)
 
 
 def quantiles_of(values: np.ndarray, shares: Sequence[float], between: bool) -> np.ndarray:
