@@ -11,6 +11,7 @@ import os
 import platform
 import re
 import shutil
+import sys
 import tempfile
 import time
 import zlib
@@ -70,6 +71,11 @@ def versions() -> dict[str, str]:
         name: each.version for name in ("evoreel", *LIBRARIES) for each in distributions(name=name)
     }
     return {"python": platform.python_version(), **found}
+
+
+def installed() -> list[str]:
+    """Every installed package, with its version."""
+    return sorted({each.name for folder in sys.path for each in Path(folder).glob("*.dist-info")})
 
 
 @cache

@@ -1,7 +1,6 @@
 """What runs one figure: it finds the seed, the runs and the claims' answers, each at most once."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,7 @@ import numpy as np
 
 from evoreel.errors import BadInput, blame
 from evoreel.figures import authored, outcomes, worker
-from evoreel.figures.cache import Cache, Entry, Missing, digest
+from evoreel.figures.cache import Cache, Entry, Missing, digest, installed
 from evoreel.figures.figure import FigureFile
 from evoreel.figures.kind import Kind, Side
 from evoreel.figures.model import Typical
@@ -55,8 +54,7 @@ def _times(files: Any) -> dict[Path, int]:
 def _importable(figure: FigureFile) -> list[Any]:
     """Every installed package with its version, and the modules that could take one's place."""
     folders = {figure.folder, *(path.parent for path in figure.code)}
-    found = [each.name for folder in sys.path for each in Path(folder).glob("*.dist-info")]
-    return sorted({*found, *(each.name for folder in folders for each in folder.glob("*.py"))})
+    return sorted({*installed(), *(each.name for at in folders for each in at.glob("*.py"))})
 
 
 @dataclass

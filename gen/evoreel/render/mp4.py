@@ -47,7 +47,7 @@ class Mp4:
         codec.colorspace = codec.color_primaries = BT709
         codec.color_trc = SRGB
         codec.color_range = LIMITED_RANGE
-        # x264 copies what it is given, so one frame serves throughout. Only the thread writes on it.
+        # x264 copies what it is given, so one frame serves throughout. Only the thread touches it.
         planes = np.empty((height * 3 // 2, width), np.uint8)
         self._frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
         self._luma = planes[:height].reshape(-1).view(np.uint16)

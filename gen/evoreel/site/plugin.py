@@ -30,7 +30,7 @@ from evoreel.figures.cache import FOLDER, Cache
 from evoreel.figures.pipeline import Job, Manifest, build_all
 from evoreel.figures.source import MAX_BYTES
 from evoreel.progress import Bar
-from evoreel.site import docs, embed, feeds, pages, privacy, syntax
+from evoreel.site import converted, docs, embed, feeds, pages, privacy, syntax
 from evoreel.site.backup import Backup, link_or_copy
 from evoreel.site.maths import Maths
 from evoreel.site.pages import ASSETS, Site
@@ -145,8 +145,9 @@ class EvoreelPlugin(BasePlugin[Options]):
     on_files = CombinedEvent(_show_last_site, _rebuild_figures)
 
     @LAST
-    def on_nav(self, nav: Navigation, /, **_: Any) -> None:
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         self.nav = nav
+        converted.keep(config, files, self.cache, lambda: (len(self.errors), self.figures.stood_in))
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         self.reading = page.file.src_uri

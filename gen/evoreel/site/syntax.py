@@ -114,8 +114,10 @@ class Figures(Extension):
         # Titles and tables of contents keep a heading's text alone, so a claim there gets a
         # character of its own, which anchors leave out.
         self.stand_ins: dict[Reference, str] = {}
+        self.stood_in = 0  # times
 
     def stand_in(self, claim: Reference) -> str:
+        self.stood_in += 1
         return self.stand_ins.setdefault(claim, chr(PRIVATE_USE + len(self.stand_ins)))
 
     def exists(self, page: str, path: str) -> bool:
