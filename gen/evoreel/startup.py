@@ -12,7 +12,7 @@ def quicken() -> None:
     spare_collector()
 
 
-def spare_collector() -> None:
+def spare_collector(objects: int = 100_000) -> None:
     # Most objects belong to modules, and hunting for garbage only walks over them.
-    gc.set_threshold(100_000)
+    gc.set_threshold(objects)
     atexit.register(gc.freeze)

@@ -41,14 +41,21 @@ class Entry(NamedTuple):
 
 def digest(path: str | Path) -> str:
     """A file's content in brief; empty if it cannot be read."""
+    total = hashlib.sha256()
     try:
-        with Path(path).open("rb", buffering=0) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        for block in _blocks(path):
+            total.update(block)
     except OSError:
         return ""
+    return total.hexdigest()
 
 
-def _blocks(path: str) -> Iterator[bytes]:
+def brief(key: object) -> str:
+    """The same of any JSON data."""
+    return hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]
+
+
+def _blocks(path: str | Path) -> Iterator[bytes]:
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more than a small file)
         while block := file.read(1 << 16):
             yield block
@@ -86,9 +93,9 @@ def _salt(parts: tuple[str, ...] = ("",)) -> str:
         for folder, folders, names in os.walk(package / part):
             skipped = {"__pycache__", "site"} if folder == str(package) else {"__pycache__"}
             folders[:] = sorted({*folders} - skipped)
-            for path in (Path(folder, name) for name in sorted(names)):
-                if path.suffix not in ("", ".pyc"):
-                    salt.update(digest(path).encode())
+            for name in sorted(names):
+                if "." in name[1:] and not name.endswith(".pyc"):
+                    salt.update(digest(f"{folder}/{name}").encode())
     return salt.hexdigest()
 
 
@@ -133,8 +140,7 @@ class Cache:
             yield Cache(Path(folder), throwaway=True)
 
     def _folder(self, key: object) -> Path:
-        text = json.dumps([self.throwaway or _salt(self.made_by), key])
-        return self.root / f"evoreel-entry-{hashlib.sha256(text.encode()).hexdigest()[:32]}"
+        return self.root / f"evoreel-entry-{brief([self.throwaway or _salt(self.made_by), key])}"
 
     def _digest(self, path: str) -> str:
         """A cache that may only be read serves one quick look, so it reads each source once."""

@@ -78,7 +78,7 @@ def of_shown_run(runner: Runner) -> dict[str, Finding]:
     for name, claim in runner.figure.spec.claims.items():
         if claim.value:
             question = runner.question(name)
-            key = ["value", question.expression, question.spec.settings(), runner.runs_key()]
+            key = ["value", question.expression, runner.key({"": question.spec}), runner.runs_key()]
             entry = runner.recall(key) or runner.store(key, lambda _: measure(question))  # noqa: B023
             truth, *numbers = entry.data
             findings[name] = _finding(runner, name, Estimate(*numbers), truth=truth)

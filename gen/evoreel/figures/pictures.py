@@ -106,10 +106,7 @@ def paint(runner: Runner, order: Order, progress: Callable[[float], None] | None
 
 def _paint(runner: Runner, order: Order, progress: Callable[[float], None] | None) -> Media:
     spec = runner.figure.spec
-    looks = [
-        side.spec.model_dump(mode="json", include=set(spec.looks)) for side in runner.figure.sides
-    ]
-    key: list[Any] = ["media", order, looks, runner.figure.style, runner.runs_key()]
+    key: list[Any] = ["media", order, runner.looks_key, runner.runs_key()]
     if has_scene := spec.has_scene:
         entry = runner.recall(key) or runner.store(key, lambda _: _facts(runner, order))
     else:

@@ -63,7 +63,7 @@ def _show(
     # A chart of many runs tries one of them twice itself, and is refused if they differ.
     if runner.figure.code and runner.figure.spec.seeded and not _repeats(runner):
         choice = choice._replace(reason=_UNREPEATABLE)
-        runner.stamp = [uuid4().hex]  # what an earlier build kept is of another run
+        runner.stamp = uuid4().hex  # what an earlier build kept is of another run
     values = claims.of_shown_run(runner) if check else {}
     orders, media = playback.decided(runner, orders), {}
     for order in sorted(orders, key=lambda order: order.knobs):  # one combination at a time

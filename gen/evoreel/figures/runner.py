@@ -13,7 +13,7 @@ import numpy as np
 
 from evoreel.errors import BadInput, blame
 from evoreel.figures import authored, outcomes, worker
-from evoreel.figures.cache import Cache, Entry, Missing, digest, installed
+from evoreel.figures.cache import Cache, Entry, Missing, brief, digest, installed
 from evoreel.figures.figure import FigureFile
 from evoreel.figures.kind import Kind, Side
 from evoreel.figures.model import Typical
@@ -42,7 +42,7 @@ def runner_for(figure: FigureFile, cache: Cache, workers: int = -1) -> Iterator[
         stamp = [(os.path.relpath(path, figure.folder), digest(path)) for path in sorted(files)]
         if figure.code and not figure.runs_every_time:
             stamp += _importable(figure)
-        runner = Runner(figure, cache, workers, memory, stamp, times)
+        runner = Runner(figure, cache, workers, memory, brief(stamp), times)
         stack.callback(runner.close)
         yield runner
 
@@ -63,19 +63,24 @@ class Runner:
     cache: Cache
     workers: int
     memory: Cache  # of runs: the cache, but if code must run in every build, this runner's own
-    stamp: list[Any]  # the author's files, as they were at the start
+    stamp: str  # of the author's files, as they were at the start
     times: dict[Path, int]
     imported: dict[str, str] = field(default_factory=dict)  # source that has run, with digests
     scenes: dict[Any, Any] = field(default_factory=dict, init=False)  # `pictures` keeps them here
     painted: dict[Any, Any] = field(default_factory=dict, init=False)  # and its media here
     _worker: worker.Worker | None = field(default=None, init=False)
     _turned: Any = field(default=None, init=False)
+    _settings: dict[int, tuple[str, Kind]] = field(default_factory=dict, init=False)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_worker": None, "_turned": None, "scenes": {}, "painted": {}}
+        local = {"scenes": {}, "painted": {}, "_worker": None, "_turned": None, "_settings": {}}
+        return vars(self) | local
 
     def key(self, specs: Mapping[str, Kind]) -> list[Any]:
-        settings = [(name, spec.settings()) for name, spec in specs.items()]
+        for spec in specs.values():
+            if id(spec) not in self._settings:
+                self._settings[id(spec)] = brief(spec.settings()), spec  # which keeps its id
+        settings = [(name, self._settings[id(spec)][0]) for name, spec in specs.items()]
         return [self.stamp, self.figure.spec.offset, settings]
 
     def recall(self, key: object) -> Entry | None:
@@ -205,6 +210,13 @@ class Runner:
         """What decides `sides`, known without running them."""
         specs = {f"{index} {label}": spec for index, (label, spec) in enumerate(self.figure.sides)}
         return [self.choice.seed, self.key(specs)]
+
+    @cached_property
+    def looks_key(self) -> str:
+        """What decides the pictures, beside the runs."""
+        looks = set(self.figure.spec.looks)
+        sides = [spec.model_dump(mode="json", include=looks) for _, spec in self.figure.sides]
+        return brief([sides, self.figure.style])
 
     def turned(self, indexes: tuple[int, ...]) -> "Runner":
         """The runner with each knob at one of its values, on the same seed."""

@@ -36,19 +36,11 @@ class Brush:
         nudge = 0.5 * isinstance(renderer, RendererAgg)  # it sets markers half a pixel off
         self._to_markers = Affine2D().scale(scale, -scale).translate(-nudge, height + nudge)
         self._pens: dict[tuple, Any] = {}
-        self._draw: dict[type, Any] = {
-            Dots: self.dots,
-            Lines: self.lines,
-            Area: self.area,
-            Arrows: self.arrows,
-            Text: self.text,
-            Ground: self.ground,
-            Image: self.image,
-        }
 
     def draw(self, marks: Iterable[Mark]) -> None:
+        """Each by the method of its name."""
         for mark in marks:
-            self._draw[type(mark)](mark)
+            getattr(self, type(mark).__name__.lower())(mark)
 
     def paint(self, colour: str, alpha: float = 1) -> tuple[float, float, float, float]:
         red, green, blue = rgb(colour, self.theme, self.style)

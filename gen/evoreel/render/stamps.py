@@ -1,8 +1,7 @@
 """A brush for pixels, which draws each label and each lone dot once and then only copies it."""
 
 import math
-from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
@@ -22,9 +21,8 @@ class StampingBrush(Brush):
     def __init__(self, renderer: RendererAgg, theme: str, style: Style, scale: float) -> None:
         super().__init__(renderer, theme, style, scale, renderer.height)
         pad = RendererAgg(renderer.width, math.ceil(TALLEST * scale), 72)
-        self._pad = Brush(pad, theme, style, scale, pad.height)
-        self._pad_pixels = np.asarray(pad.buffer_rgba())
-        self._stamp: Callable[..., Stamp | None] = lru_cache(512)(self._carve)
+        # It does not refer to this brush, whose pixels so need not wait for the collector.
+        self._stamp = lru_cache(512)(partial(_carve, Brush(pad, theme, style, scale, pad.height)))
 
     def dots(self, mark: Dots) -> None:
         points = np.asarray(mark.points, float).reshape(-1, 2)
@@ -49,21 +47,23 @@ class StampingBrush(Brush):
             corner = round(x * self.scale) - left, self.height - round(y * self.scale) - below
             self.renderer.draw_image(self.pen(clip=clip), *corner, image)
 
-    def _carve(self, mark: Dots | Text) -> Stamp | None:
-        """None if the mark is too large for the pad."""
-        if isinstance(mark, Text):
-            length = glyphs.line(mark.text, mark.bold, self.font)[1][-1] * mark.size
-            air, before = mark.size + 2, length * ALIGNMENTS[mark.align]
-        else:
-            air, length, before = float(1.3 * mark.radius + mark.width + 3), 0, 0
-        left, right, up = (math.ceil((air + n) * self.scale) for n in (before, length - before, 0))
-        patch = self._pad_pixels[: 2 * up, : left + right]
-        if patch.shape[:2] != (2 * up, left + right):
-            return None
-        patch[:] = 0
-        x, y = left / self.scale, up / self.scale
-        if isinstance(mark, Text):
-            self._pad.text(mark._replace(x=x, y=y))
-        else:
-            self._pad.dots(mark._replace(points=np.add((x, y), 0.5 / self.scale)))
-        return patch[::-1].copy(), left, up
+
+def _carve(pad: Brush, mark: Dots | Text) -> Stamp | None:
+    """None if the mark is too large for the pad."""
+    if isinstance(mark, Text):
+        length = glyphs.line(mark.text, mark.bold, pad.font)[1][-1] * mark.size
+        air, before = mark.size + 2, length * ALIGNMENTS[mark.align]
+    else:
+        air, length, before = float(1.3 * mark.radius + mark.width + 3), 0, 0
+    left, right, up = (math.ceil((air + n) * pad.scale) for n in (before, length - before, 0))
+    assert isinstance(pad.renderer, RendererAgg)
+    patch = np.asarray(pad.renderer.buffer_rgba())[: 2 * up, : left + right]
+    if patch.shape[:2] != (2 * up, left + right):
+        return None
+    patch[:] = 0
+    x, y = left / pad.scale, up / pad.scale
+    if isinstance(mark, Text):
+        pad.text(mark._replace(x=x, y=y))
+    else:
+        pad.dots(mark._replace(points=np.add((x, y), 0.5 / pad.scale)))
+    return patch[::-1].copy(), left, up

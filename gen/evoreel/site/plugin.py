@@ -36,7 +36,6 @@ from evoreel.site.maths import Maths
 from evoreel.site.pages import ASSETS, Site
 from evoreel.site.preview import Preview
 from evoreel.site.watcher import Watcher
-from evoreel.startup import spare_collector
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -82,9 +81,6 @@ class EvoreelPlugin(BasePlugin[Options]):
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving, self.dirty = command == "serve", dirty
-        context = click.get_current_context(silent=True)
-        if context and context.command.callback.__module__ == "mkdocs.__main__":
-            spare_collector()  # this process is a build and nothing else
 
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
