@@ -16,6 +16,11 @@ def spread(scene, count):
     return np.unique(np.linspace(0, scene.frames - 1, count).astype(int)).tolist()
 
 
+def _is_a_jobs_size(mark):
+    """It travels with its job, across the others."""
+    return mark.text.isdigit() and mark.size == 12
+
+
 def assert_legible(scene, numbers):
     """In these frames all stays on the canvas, and words are large enough and stay apart."""
     for number in numbers:
@@ -26,9 +31,7 @@ def assert_legible(scene, numbers):
                 assert scene.canvas.box.holds(points[~np.isnan(points).any(1)]).all(), mark
         for mark in words(frame):
             assert mark.size >= 11 and scene.canvas.box.holds(mark.box.outline).all(), mark
-        # In the film of a schedule, a job's size travels with it, across the others.
-        boxes = [
-            (m.text, m.box) for m in words(frame) if not (scene.unit == "step" and m.size == 12)
-        ]
+        schedule = any(mark.text.startswith("gap ") for mark in words(frame))
+        boxes = [(m.text, m.box) for m in words(frame) if not (schedule and _is_a_jobs_size(m))]
         for (text, one), (beside, other) in combinations(boxes, 2):
             assert not one.overlap(other), (number, text, one, beside, other)

@@ -1,5 +1,6 @@
 """The manual's examples run as they are printed."""
 
+import ast
 import os
 import re
 import subprocess
@@ -58,13 +59,45 @@ def test_the_tutorial(tmp_path):
     assert not Figure.load(figure).check()[0].holds
 
 
-def test_the_readme_lists_the_tour_as_it_runs():
-    assert page("figures/tour.py") in blocks("../../README.md", "python")
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("../../README.md", "tour.py"),
+        ("own-code.md", "swarm.py"),
+        ("own-code.md", "swarm.toml"),
+        ("search-film.md", "throw.toml"),
+    ],
+)
+def test_a_file_is_listed_as_it_runs(name, file):
+    assert page(f"figures/{file}") in blocks(name, "(?:python|toml)")
 
 
-def test_the_swarm_is_listed_as_it_runs():
-    assert page("figures/swarm.py") in blocks("own-code.md", "python")
-    assert page("figures/swarm.toml") in blocks("own-code.md", "toml")
+@pytest.mark.parametrize("name", ["../../README.md", "claims.md"])
+def test_the_claims_hold(name):
+    figure = Figure.of(tomllib.loads("".join(blocks(name, "toml"))))
+    assert {finding.holds for finding in figure.check()} == {True}
+
+
+@pytest.mark.parametrize("name", ["theory.md", "many-objectives.md", "subset-selection.md"])
+def test_the_library_gives_what_is_printed_beside_each_line(name):
+    names, checked = {}, 0
+    for block in blocks(name, "python"):
+        exec(block, names)
+        for code, printed in re.findall(r"^(.+)  # (.+)$", block, re.M):
+            expected = ast.literal_eval(printed)
+            if type(expected) in (int, float):
+                expected = pytest.approx(expected, abs=0.5 / 10 ** len(printed.partition(".")[2]))
+            assert eval(code, names) == expected, code
+            checked += 1
+    assert checked >= 7
+
+
+def test_poss_on_a_csv(tmp_path):
+    rows = [f"{i} High St,{i},{i % 3},{i % 5},{i % 7},{i + i % 3 + i % 7}" for i in range(30)]
+    text = "\n".join(["address,area,rooms,floor,age,price", *rows])
+    (tmp_path / "houses.csv").write_text(text, encoding="utf-8")
+    (settings,) = map(tomllib.loads, blocks("subset-selection.md", "toml"))
+    assert Figure.of(settings, folder=tmp_path).trace()["chosen"] == ["area", "rooms", "age"]
 
 
 @pytest.mark.parametrize("name", ["figures.md", "own-code.md", "outputs.md"])

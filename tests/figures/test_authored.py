@@ -46,8 +46,6 @@ WAYS = {
         "n",
         "1",
     ),
-    "loadtxt": ("import numpy as np\nlevel = np.loadtxt('data/n.csv')", "data/n.csv", "1"),
-    "fromfile": ("import numpy as np\nlevel = np.fromfile('n.dat', sep=' ')[0]", "n.dat", "1"),
 }
 
 

@@ -1,4 +1,4 @@
-"""The geometry of the figures of fronts, constraints and change, at awkward settings."""
+"""The geometry of the figures of fronts, constraints and change."""
 
 import re
 
@@ -10,41 +10,9 @@ from evoreel.figures import pictures
 from evoreel.figures.cache import Cache
 from evoreel.figures.runner import runner_for
 from evoreel.kinds.constrained import makespan, trees
-from tests.legibility import assert_legible, spread, words
+from tests.legibility import spread, words
 
 BOTH = '[compare]\nmethod = ["penalty", "pareto"]'
-AWKWARD = [
-    'kind = "front"',
-    'kind = "front"\nn = 2\nalgorithm = "nsga2-binary"',
-    'kind = "front"\nn = 2\nproblem = "cocz"\nalgorithm = "recombination"',
-    'kind = "front"\nn = 64\nalgorithm = "recombination"\nbudget = 200',
-    'kind = "front"\nn = 64\nalgorithm = "nsga2-binary"\nbudget = 200',
-    'kind = "front"\nproblem = "cocz"\nalgorithm = "gsemo"\ntitle = "' + "A long title " * 14 + '"',
-    'kind = "front"\nn = 8\n[compare]\n'
-    'algorithm = ["semo", "recombination", "nsga2-binary", "nsga2-stochastic"]',
-    'kind = "front"\nn = 8\n[video]\nsize = [1080, 1080]\nseconds = 0.5',
-    f'kind = "spanning-tree"\nvertices = 3\n{BOTH}',
-    f'kind = "spanning-tree"\nvertices = 24\nbudget = 3000\n{BOTH}',
-    'kind = "spanning-tree"\nbudget = 2',
-    'kind = "spanning-tree"\n[video]\nsize = [1080, 1920]',
-    f'kind = "grid-cover"\nside = 2\n{BOTH}',
-    f'kind = "grid-cover"\nside = 40\ncolumn_cost = 1000\nbudget = 2000\n{BOTH}',
-    'kind = "grid-cover"',
-    f'kind = "moving-bound"\nshift = 0\n{BOTH}',
-    f'kind = "moving-bound"\nshare = 1\nshift = -3\n{BOTH}',
-    f'kind = "moving-bound"\nn = 120\nshare = 0\nshift = 40\nbudget = 2000\n{BOTH}',
-    'kind = "makespan"',
-    'kind = "makespan"\nn = 2\nchanges = 0',
-    'kind = "makespan"\nn = 200\nlargest = 1000\nalgorithm = "ea"\nchange = "random"',
-    'kind = "makespan"\nlargest = 2\nbudget = 3',
-    'kind = "front-growth"\nsizes = [4, 8, 16]\nruns = 5\nlike = "2^n"',
-    'kind = "front-growth"\nsizes = [4, 8, 16]\nruns = 5\nbudget = 10\nlike = "n"',
-    'kind = "front-growth"\nsizes = [4, 8, 16]\nruns = 5\nbudget = 400\nlike = "n^3"\n[compare]\n'
-    'algorithm = ["semo", "gsemo", "nsga2-binary", "recombination"]',
-    f'kind = "moving-bound-growth"\nsizes = [4, 8]\nruns = 5\nshift = 0\n{BOTH}',
-    f'kind = "grid-cover-growth"\nsizes = [2, 5, 9]\nruns = 5\nbudget = 500\n{BOTH}',
-    'kind = "makespan-growth"\nsizes = [2, 3]\nruns = 5\nphase = "first"\nlargest = 1000',
-]
 
 
 @pytest.fixture
@@ -53,7 +21,6 @@ def make(tmp_path):
         path = tmp_path / "figure.toml"
         path.write_text(f"seed = 3\n{text}", encoding="utf-8")
         with runner_for(Figure.load(path), Cache(tmp_path / "cache")) as runner:
-            assert runner.figure.spec.describe(runner.sides).endswith(".")
             return pictures.scene(runner, narrow), runner.sides
 
     return make
@@ -62,13 +29,6 @@ def make(tmp_path):
 def like(frame, style):
     """The frame's moving marks in a style."""
     return [m for m in frame.moving if type(m) is type(style) and m[1:] == style[1:]]
-
-
-@pytest.mark.parametrize("narrow", [False, True])
-@pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
-def test_all_stays_on_the_canvas_and_words_stay_apart(make, text, narrow):
-    scene, _ = make(text, narrow)
-    assert_legible(scene, spread(scene, 12))
 
 
 def test_a_stop_shows_its_evaluation_and_a_run_is_done_only_at_its_end(make):

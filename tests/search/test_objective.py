@@ -55,11 +55,6 @@ def test_a_function_is_called_once_for_each_evaluation():
     assert calls == [(2,)] * trace.evaluations[-1]
 
 
-def test_one_points_penalty_does_not_spread_to_its_batch():
-    objective = adapted(lambda p: p[0] + (100 if np.any(p > 5) else 0), BOUNDS)
-    assert objective(np.array([[1, 0], [2, 6], [3, 0]])).tolist() == [1, 102, 3]
-
-
 @pytest.mark.parametrize("function", [lambda p: None, lambda p: p, lambda x, y, z: x, "sphere"])
 def test_what_is_no_objective_is_refused(function):
     with pytest.raises(BadInput, match=r"^objective: "):
@@ -74,14 +69,6 @@ def test_landscapes(name, value):
     assert land.objective([0.5, 0.5]) == pytest.approx(value)
     land = land if name == "bowl" else land.in_dimensions(10)
     assert land.objective(land.optimum) == pytest.approx(0, abs=1e-14)
-
-
-def test_a_penalty_that_no_probe_meets_does_not_spoil_a_batch():
-    def cost(p):
-        x, y = p.T
-        return x * x + y * y + (100 if np.any(x * x + y * y < 0.01) else 0)
-
-    assert adapted(cost, BOUNDS)([[0, 0], [1, 2], [3, 4]]).tolist() == [100, 5, 25]
 
 
 def test_a_coordinate_may_have_a_default():

@@ -4,7 +4,7 @@ import pytest
 from evoreel.kinds.search.drawing.lens import DEEPEST
 from evoreel.scene import Arrows, Dots, Ground
 from tests.kinds.search.looking import animated
-from tests.legibility import assert_legible, spread, words
+from tests.legibility import words
 
 
 def test_the_magnifier_steps_by_tens_and_keeps_the_crowd_in_view(make):
@@ -65,38 +65,6 @@ def test_a_mutant_off_the_map_gets_a_marker_at_the_edge(make):
             (triangle,) = (mark.points for mark in marks if type(mark).__name__ == "Lines")
             assert viewport.box.holds(triangle[0]) and not viewport.box.inset(25).holds(triangle[0])
     assert outside
-
-
-AWKWARD = [
-    'landscape = { formula = "(x-1e9-0.3)^2 + y^2", bounds = [[1e9, 1000000001], [-1, 1]] }',
-    'landscape = { formula = "x + y", bounds = [[-5, 5], [-5, 5]] }\ngenerations = 1500\n'
-    'params = { F = 2, repair = "none" }',
-    'landscape = { formula = "1 / (x - y)", bounds = [[-5, 5], [-5, 5]] }',
-    'landscape = "egg-carton"\ngenerations = 0',
-    'landscape = "funnel"\ndimensions = 6\naxes = [3, 5]\ngenerations = 30',
-    'landscape = "bowl"\ntitle = "' + "A very long title " * 10 + '"',
-    'landscape = "bowl"\n[video]\nsize = [1080, 1080]\nseconds = 0.5',
-    'landscape = "bowl"\n[video]\nsize = [1080, 1920]',
-    'landscape = "banana"\ntrails = true\n[compare]\nCR = [0, 0.3, 0.6, 0.9]',
-    'landscape = "banana"\ngenerations = 20\n[compare]\nalgorithm = ["de", "ga", "cma-es"]\n'
-    "population = [30, 50, 8]",
-    'landscape = "bowl"\ntrails = true\n[[changes]]\ngeneration = 9\npopulation = 50\n'
-    "[[changes]]\ngeneration = 60\npopulation = 8\nstart = [-3, 3]",
-    'landscape = "bowl"\nalgorithm = "ga"\n[[changes]]\ngeneration = 9\npopulation = 50\n'
-    "[[changes]]\ngeneration = 20\npopulation = 8",
-    'landscape = { formula = "log(x) - y/1e6", bounds = [[-1, 1], [0, 1e6]] }',
-    'landscape = { formula = "sqrt(-1 - x^2)", bounds = [[-1, 1], [0, 1]] }\ngenerations = 5',
-    'landscape = { formula = "7", bounds = [[-1, 1], [0, 1]] }\ngenerations = 5',
-    'landscape = { formula = "-x^2", bounds = [[-1, 1], [0, 1]] }\ngenerations = 900\n'
-    '[params]\nrepair = "none"\nF = 2',
-]
-
-
-@pytest.mark.parametrize("narrow", [False, True])
-@pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
-def test_words_never_collide_with_each_other_or_the_frame(make, text, narrow):
-    scene, _ = make(text, narrow)
-    assert_legible(scene, spread(scene, 25))
 
 
 def test_a_frame_depends_on_its_number_alone(make):

@@ -8,8 +8,6 @@ from evoreel.learning import Coverage, Linear, brute_force, fpomc, generalised_g
 from evoreel.learning.subsets.budgets import Ladder
 from evoreel.learning.subsets.instances import random_sets
 
-PHI = (1 - 1 / math.e) / 2  # for a submodular function
-
 
 def instance(seed, additive=True):
     draws = Draws(seed)
@@ -20,18 +18,18 @@ def instance(seed, additive=True):
 
 @pytest.mark.parametrize("additive", [True, False])
 @pytest.mark.parametrize("seed", range(4))
-def test_guarantee_after_every_change(seed, additive):
+def test_near_the_optimum_after_every_change(seed, additive):
     f, cost = instance(seed, additive)
     budgets = [9, 4, 15, 7]
     best = [brute_force(f, f.n, lambda x, b=b: cost(x) <= b).value for b in budgets]
-    for answers in (
-        [generalised_greedy(f, cost, b) for b in budgets],
-        pomc(f, cost, budgets, 1500, seed),
-        fpomc(f, cost, budgets, 1500, seed),
+    for ratio, answers in (
+        (0.8, [generalised_greedy(f, cost, b) for b in budgets]),
+        (0.95, pomc(f, cost, budgets, 1500, seed)),
+        (0.9, fpomc(f, cost, budgets, 1500, seed)),
     ):
         for answer, budget, optimum in zip(answers, budgets, best, strict=True):
             assert cost(answer.subset) <= budget
-            assert PHI * optimum <= answer.value == f(answer.subset) <= optimum
+            assert ratio * optimum <= answer.value == f(answer.subset) <= optimum
 
 
 def test_a_cut_needs_no_work_unless_the_archive_is_thrown_away():

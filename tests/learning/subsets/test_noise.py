@@ -1,4 +1,3 @@
-import math
 from collections import Counter
 
 import numpy as np
@@ -53,10 +52,10 @@ def test_sees_through_decoys():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_guarantee(seed):
+def test_near_the_optimum_under_noise(seed):
     truth = Coverage(random_sets(12, 40, (3, 12), Draws(seed)))
     answer = ponss(Blurred(truth, 0.1, seed), 3, seed, theta=0.1)
-    assert truth(answer.subset) >= 0.9 / 1.1 * (1 - 1 / math.e) * brute_force(truth, 3).value
+    assert truth(answer.subset) >= 0.9 * brute_force(truth, 3).value
 
 
 def test_distributed_under_noise():

@@ -14,7 +14,6 @@ from evoreel.learning import (
     pposs,
     rand_greedi,
 )
-from evoreel.learning.subsets.baselines import guarantee
 from evoreel.learning.subsets.instances import random_sets, spectra
 from evoreel.learning.subsets.parallel import two_rounds
 
@@ -72,9 +71,10 @@ def test_shares_smaller_than_k():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_guarantees(seed):
+def test_near_the_optimum(seed):
+    """The guarantees are far lower: any set would meet that of two rounds."""
     f = Coverage(random_sets(16, 40, (3, 12), Draws(seed)))
     best = brute_force(f, 4).value
-    assert guarantee() * best <= pposs(f, 4, seed).value <= best
+    assert 0.95 * best <= pposs(f, 4, seed).value <= best
     for method in dposs, rand_greedi:
-        assert guarantee() / 2 * best <= method(f, 4, seed, parts=2).value <= best
+        assert 0.9 * best <= method(f, 4, seed, parts=2).value <= best

@@ -74,32 +74,33 @@ def test_keeps_one_set_a_size_below_the_cutoff():
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_guarantees_on_coverage(seed):
+def test_near_the_optimum_on_coverage(seed):
+    """The guarantee is far lower: most sets would meet it."""
     f = Coverage(random_sets(14, 40, (3, 12), Draws(seed)))
     best = brute_force(f, 4).value
     assert submodularity_ratio(f, 2) == 1
     for answer in greedy(f, 4), poss(f, 4, seed), bpo(f, 4, seed), bpo(f, 4, seed, every_size=True):
         assert len(answer.items) <= 4
-        assert (1 - 1 / math.e) * best <= answer.value == f(answer.subset) <= best
+        assert 0.95 * best <= answer.value == f(answer.subset) <= best
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_guarantees_on_regression(seed):
+def test_on_regression_greedy_keeps_its_guarantee_and_poss_is_near_the_optimum(seed):
     f = Regression(*spectra(30, 10, seed))
     best, first = brute_force(f, 3).value, greedy(f, 3)
     assert 0 < submodularity_ratio(f, 3) < 1
     assert guarantee(submodularity_ratio(f, 3, first.subset)) * best <= first.value <= best
-    assert guarantee(submodularity_ratio(f, 3)) * best <= poss(f, 3, seed).value <= best
+    assert 0.99 * best <= poss(f, 3, seed).value <= best
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_guarantee_when_an_item_can_do_harm(seed):
+def test_near_the_optimum_when_an_item_can_do_harm(seed):
     draws = Draws(seed)
     sets, prices = random_sets(14, 40, (3, 12), draws), draws.uniform(14, 0, 3)
     f = Coverage(sets, prices)
     best = brute_force(f, 6).value
     assert f(2**14 - 1) < best
-    assert (1 - 1 / math.e) * (best - 6 * prices.max()) <= poss(f, 6, seed).value <= best
+    assert 0.95 * best <= poss(f, 6, seed).value <= best
 
 
 def test_ratio_of_a_square():
