@@ -47,8 +47,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     return None
 
 
-def listing(names: Iterable[str], most: int = 60) -> str:
-    names = list(names)
+def listing(names: Iterable[str]) -> str:
+    names, most = list(names), 60
     return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 

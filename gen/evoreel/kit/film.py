@@ -41,9 +41,8 @@ class Still:
         note: str,
         body: Part,
         legend: Legend | None = None,
-        lead: Part | None = None,
     ) -> None:
-        self.page = _page(canvas, Heading(title, note), lead, [body], Strip(legend or []))
+        self.page = _page(canvas, Heading(title, note), None, [body], Strip(legend or []))
         self.canvas = _lay_out(canvas, self.page)
 
     def scene(self, marks: Sequence[Mark] = (), step: int = 2**62) -> Scene:

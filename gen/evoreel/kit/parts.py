@@ -111,9 +111,9 @@ class Row(Part):
             part.place(room)
 
 
-def beside(canvas: Canvas, *parts: Part, shares: Sequence[float] = ()) -> Part:
+def beside(canvas: Canvas, *parts: Part) -> Part:
     """Side by side in the wide layout, and one above another in the narrow."""
-    return Column(*parts) if canvas.narrow else Row(*parts, shares=shares)
+    return Column(*parts) if canvas.narrow else Row(*parts)
 
 
 class Grid(Part):
