@@ -73,8 +73,8 @@ class Runner:
     _settings: dict[int, tuple[str, Kind]] = field(default_factory=dict, init=False)
 
     def __getstate__(self) -> dict[str, Any]:
-        local = {"scenes": {}, "painted": {}, "_worker": None, "_turned": None, "_settings": {}}
-        return vars(self) | local
+        emptied = ("scenes", "painted", "_settings")
+        return vars(self) | {"_worker": None, "_turned": None} | {name: {} for name in emptied}
 
     def key(self, specs: Mapping[str, Kind]) -> list[Any]:
         for spec in specs.values():

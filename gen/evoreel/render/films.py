@@ -1,7 +1,7 @@
 """Pictures, one after another, become an MP4 and a GIF in one pass."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -24,9 +24,9 @@ def filming(
     with ExitStack() as stack:
         encoders: list[Mp4 | Gif] = []
         if "mp4" in paths:
-            encoders.append(stack.enter_context(Mp4(paths["mp4"], size, fps)))
+            encoders.append(stack.enter_context(closing(Mp4(paths["mp4"], size, fps))))
         if "gif" in paths:
-            encoders.append(stack.enter_context(Gif(paths["gif"], size, fps, palette())))
+            encoders.append(stack.enter_context(closing(Gif(paths["gif"], size, fps, palette()))))
         changes, numbers = Changes(*size), count()
 
         def add(pixels: np.ndarray | None) -> None:
@@ -38,3 +38,5 @@ def filming(
                 encoder.emit(number)
 
         yield add
+        for encoder in encoders:
+            encoder.finish()

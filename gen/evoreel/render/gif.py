@@ -6,11 +6,12 @@ compresses the pixels, and the few bytes around them are written here, as GIF89a
 
 import struct
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFile
 
+from evoreel.render.backlog import Backlog
 from evoreel.render.changes import Blocks
 from evoreel.render.gif_palette import SIZE, Palette
 
@@ -19,15 +20,23 @@ AS_BEFORE = SIZE  # the index past the palette, which is clear
 LOOP = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 
 
+class _Difference(NamedTuple):
+    start: int  # in hundredths of a second
+    pairs: np.ndarray  # [n], among all side-by-side pairs of pixels
+    indices: np.ndarray  # [n], two bytes each
+
+
 class Gif:
     def __init__(self, path: Path, size: tuple[int, int], fps: float, palette: Palette) -> None:
         self._size, self._fps, self._palette = size, fps, palette
-        self._shown, self._patch = np.full((2, size[1], size[0]), AS_BEFORE, np.uint8)
+        self._shown = np.full(size[0] * size[1], AS_BEFORE, np.uint8).view(np.uint16)
+        self._sheet = self._shown.copy()  # clear but for the difference that the thread is at
+        self._image = Image.frombuffer("L", size, self._sheet)
         self._waiting: list[Blocks] = []
         # A frame lasts until the next, so the last two wait to be told where the clip ends.
-        self._held: list[tuple[int, bytes]] = []  # when each starts, and its picture
+        self._held: list[_Difference] = []
         self._end = 0
-        self._file = path.open("wb")
+        self._backlog, self._file = Backlog(), path.open("wb")
         self._file.write(self._header())
 
     def update(self, blocks: Blocks) -> None:
@@ -38,58 +47,50 @@ class Gif:
         """The picture so far is this frame."""
         # Each frame starts at its own time, rounded, so rounding never adds up.
         start, self._end = (round(each * 100 / self._fps) for each in (number, number + 1))
-        due = self._waiting and not (self._held and start < self._held[-1][0] + SHORTEST)
-        if due and (picture := self._difference()):
-            self._held.append((start, picture))
-            if len(self._held) > 2:
-                self._write(*self._held.pop(0), self._held[0][0])
-
-    def _difference(self) -> bytes:
-        """The smallest rectangle that holds the waiting changes, if any show in these colours."""
-        waiting, self._waiting = self._waiting, []
+        if not self._waiting or (self._held and start < self._held[-1].start + SHORTEST):
+            return
         # All at once, so that the palette weighs the whole frame's colours.
-        pairs = np.concatenate([blocks.pairs for blocks in waiting], axis=1)
-        indices = self._palette.indices(np.concatenate([each.pixels for each in waiting], axis=1))
-        shown, patch = (each.reshape(-1).view(np.uint16) for each in (self._shown, self._patch))
-        before = shown.take(pairs)
-        shown[pairs] = indices.view(np.uint16)
-        after = shown.take(pairs)  # of several changes to a pixel, the last
-        changed = pairs[after != before]
-        if not len(changed):
-            return b""
-        after = after.view(np.uint8)
-        after[after == before.view(np.uint8)] = AS_BEFORE
-        patch[pairs] = after.view(np.uint16)
-        rows, columns = np.divmod(changed, self._size[0] // 2)
-        left, top = 2 * columns.min(), rows.min()
-        rectangle = self._patch[top : rows.max() + 1, left : 2 * columns.max() + 2]
-        image = Image.fromarray(np.ascontiguousarray(rectangle))
-        pixels = image.tobytes("gif", "L")
-        patch[changed] = AS_BEFORE * 0x101
-        return struct.pack("<c4H2B", b",", left, top, *image.size, 0, 8) + pixels + b"\0"
+        pairs = np.concatenate([blocks.pairs for blocks in self._waiting], axis=1)
+        pixels = np.concatenate([blocks.pixels for blocks in self._waiting], axis=1)
+        before, self._waiting = self._shown.take(pairs), []
+        self._shown[pairs] = self._palette.indices(pixels).view(np.uint16)
+        after = self._shown.take(pairs)  # of several changes to a pixel, the last
+        if (changed := after != before).any():
+            after.view(np.uint8)[after.view(np.uint8) == before.view(np.uint8)] = AS_BEFORE
+            self._held.append(_Difference(start, pairs[changed], after[changed]))
+        if len(self._held) > 2:
+            self._backlog.add(self._write, self._held.pop(0), self._held[0].start)
 
-    def _write(self, start: int, picture: bytes, end: int) -> None:
-        stays = 0b101  # under the next frame, and has a clear index
-        lasts = max(SHORTEST, end - start)
-        self._file.write(struct.pack("<3sBHBx", b"!\xf9\x04", stays, lasts, AS_BEFORE) + picture)
+    def _write(self, difference: _Difference, end: int) -> None:
+        """The smallest rectangle that holds it, to stay under the frames that follow."""
+        rows, columns = np.divmod(difference.pairs, self._size[0] // 2)
+        left, right = 2 * int(columns.min()), 2 * int(columns.max()) + 2
+        top, bottom = int(rows.min()), int(rows.max()) + 1
+        lasts = max(SHORTEST, end - difference.start)
+        self._file.write(struct.pack("<4sHBx", b"!\xf9\x04\x05", lasts, AS_BEFORE))
+        self._file.write(struct.pack("<c4HxB", b",", left, top, right - left, bottom - top, 8))
+        self._sheet[difference.pairs] = difference.indices
+        # As Pillow's plugins save. Unlike `tobytes`, it lets other threads run.
+        tile: Any = "gif", (left, top, right, bottom), 0, "L"
+        ImageFile._save(self._image, self._file, [tile])
+        self._sheet[difference.pairs] = AS_BEFORE * 0x101
+        self._file.write(b"\0")
 
     def _header(self) -> bytes:
         colours = self._palette.colours.astype(np.uint8).tobytes()
         return struct.pack("<6s2H2Bx768s", b"GIF89a", *self._size, 0xF7, AS_BEFORE, colours) + LOOP
 
-    def __enter__(self) -> Self:
-        return self
+    def finish(self) -> None:
+        self._backlog.finish()
+        if len(self._held) > 1 and self._end - self._held[-1].start < SHORTEST:
+            self._held.pop()
+        ends = [*(each.start for each in self._held[1:]), self._end]
+        for difference, end in zip(self._held, ends, strict=False):
+            self._write(difference, end)
+        self._file.write(b";")
+        self._file.seek(0)
+        self._file.write(self._header())  # the palette has grown
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        with self._file:
-            if failure or not self._held:
-                return
-            *earlier, last = self._held
-            if earlier and self._end - last[0] < SHORTEST:
-                last = earlier.pop()
-            for each in earlier:
-                self._write(*each, last[0])
-            self._write(*last, self._end)
-            self._file.write(b";")
-            self._file.seek(0)
-            self._file.write(self._header())  # the palette has grown
+    def close(self) -> None:
+        self._backlog.close()
+        self._file.close()

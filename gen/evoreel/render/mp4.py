@@ -4,16 +4,14 @@ imageio cannot set the encoder's options, so this calls its back end, on a threa
 """
 
 import math
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
 
 import av
 import numpy as np
 from av.video.frame import PictureType
 
+from evoreel.render.backlog import Backlog
 from evoreel.render.changes import Blocks
 
 # Nearly all of a frame stands still, so searching for motion buys little. These are the tools of
@@ -27,7 +25,6 @@ LEVEL_5_1 = 983_040  # macroblocks a second: the most that Windows promises to p
 CUT = 0.08  # the share of a frame that must change at once for it to be a keyframe
 BT709, SRGB = 1, 13
 LIMITED_RANGE = 1
-QUEUE = 6  # frames
 Patch = tuple[np.ndarray, np.ndarray, np.ndarray]  # a plane, places in it, and their new values
 
 
@@ -54,8 +51,7 @@ class Mp4:
         self._cb, self._cr = planes[height:].reshape(2, -1)
         self._patches: list[Patch] = []
         self._changed = [0, 0]  # blocks, in the last frame and in this one
-        self._thread = ThreadPoolExecutor(1)
-        self._queue: deque[Future[None]] = deque()
+        self._backlog = Backlog()
 
     def update(self, blocks: Blocks) -> None:
         """Take in pixels that changed."""
@@ -79,10 +75,7 @@ class Mp4:
         # A new ground, coded as a change from the old one, would keep blocky edges while it lasts.
         before, now = self._changed
         key = now > max(CUT * len(self._cb), 3 * before)
-        if len(self._queue) == QUEUE:
-            self._queue.popleft().result()
-        time = number // self._every
-        self._queue.append(self._thread.submit(self._encode, self._patches, time, key))
+        self._backlog.add(self._encode, self._patches, number // self._every, key)
         self._patches, self._changed = [], [now, 0]
 
     def _encode(self, patches: list[Patch], time: int, key: bool) -> None:
@@ -91,18 +84,13 @@ class Mp4:
         self._frame.pts, self._frame.pict_type = time, PictureType.I if key else PictureType.NONE
         self._file.mux(self._stream.encode(self._frame))
 
-    def __enter__(self) -> Self:
-        return self
+    def finish(self) -> None:
+        self._backlog.finish()
+        self._file.mux(self._stream.encode(None))
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        try:
-            if not failure:
-                for pending in self._queue:
-                    pending.result()
-                self._file.mux(self._stream.encode(None))
-        finally:
-            self._thread.shutdown(cancel_futures=True)
-            self._file.close()
+    def close(self) -> None:
+        self._backlog.close()
+        self._file.close()
 
 
 def _block_sums(channel: np.ndarray) -> np.ndarray:

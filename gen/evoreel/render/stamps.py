@@ -1,6 +1,7 @@
 """A brush for pixels, which draws each label and each lone dot once and then only copies it."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
@@ -22,7 +23,8 @@ class StampingBrush(Brush):
         super().__init__(renderer, theme, style, scale, renderer.height)
         pad = RendererAgg(renderer.width, math.ceil(TALLEST * scale), 72)
         # It does not refer to this brush, whose pixels so need not wait for the collector.
-        self._stamp = lru_cache(512)(partial(_carve, Brush(pad, theme, style, scale, pad.height)))
+        carve = partial(_carve, Brush(pad, theme, style, scale, pad.height))
+        self._stamp: Callable[..., Stamp | None] = lru_cache(512)(carve)
 
     def dots(self, mark: Dots) -> None:
         points = np.asarray(mark.points, float).reshape(-1, 2)

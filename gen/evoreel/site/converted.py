@@ -63,7 +63,7 @@ class _Converter:
         if entry := self.cache.get(key):
             page.content, page._title_from_render, toc, anchors, links = entry.data
             page.toc, page.present_anchor_ids = get_toc(toc), set(anchors)
-            page.links_to_anchors = links and {files.src_uris[n]: to for n, to in links.items()}
+            page.links_to_anchors = {files.src_uris[n]: to for n, to in links.items()}
             return
         before, messages = self.effects(), CountHandler()
         log.addHandler(messages)
@@ -82,6 +82,6 @@ def _result(page: Page) -> list[Any]:
             for e in entries
         ]
 
-    links = page.links_to_anchors and {f.src_uri: to for f, to in page.links_to_anchors.items()}
+    links = {file.src_uri: to for file, to in (page.links_to_anchors or {}).items()}
     anchors = list(page.present_anchor_ids or ())
     return [page.content, page._title_from_render, tokens(page.toc), anchors, links]
