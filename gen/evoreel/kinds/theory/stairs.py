@@ -16,7 +16,7 @@ from evoreel.kinds.work import afford, affordable_seeds
 from evoreel.kit import Beat, BitRow, Column, Film, History, Now, Series, Space, paced
 from evoreel.learning.climb import Climb
 from evoreel.learning.theory import bounds
-from evoreel.learning.theory.chain import expected_time, visits
+from evoreel.learning.theory.chain import Chain, may_never_arrive, visits
 from evoreel.learning.theory.climber import Climber
 from evoreel.learning.theory.levels import Levels, level_of
 from evoreel.learning.theory.problems import Problem
@@ -37,6 +37,7 @@ from evoreel.scene import (
 )
 
 NARRATED = (1.5, 1.3, 1.1, 1.0)  # seconds for each of the first iterations
+_SOLVED: dict[tuple, tuple[Levels | None, np.ndarray]] = {}  # the latest alone
 
 
 class Ascent(NamedTuple):
@@ -133,11 +134,20 @@ def _theory(climber: Climber) -> tuple[Levels | None, np.ndarray]:
     """The bounds, and the exact time on each level: NaN if unknown, infinite if runs get stuck."""
     if not climber.solvable:
         return None, np.array([math.nan])
-    problem, chain = climber.problem, climber.chain()
-    if math.isinf(expected_time(chain)):
+    # An author's objective is loaded anew for each run, so a chain is known by what decides it.
+    problem = climber.problem
+    key = type(problem), climber.algorithm, problem.optimum, problem.values.tobytes()
+    if key not in _SOLVED:
+        _SOLVED.clear()
+        _SOLVED[key] = _solve(problem, climber.algorithm, climber.chain())
+    return _SOLVED[key]
+
+
+def _solve(problem: Problem, algorithm: str, chain: Chain) -> tuple[Levels | None, np.ndarray]:
+    if may_never_arrive(chain):
         return None, np.array([math.inf])
     dwell = np.bincount(level_of(chain, problem.values)[1], visits(chain))[:-1]
-    return bounds.stairs(problem, climber.algorithm, chain), dwell
+    return bounds.stairs(problem, algorithm, chain), dwell
 
 
 def _facts(climb: Climb, levels: Levels | None, dwell: np.ndarray) -> dict[str, float]:

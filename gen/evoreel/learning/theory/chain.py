@@ -101,12 +101,16 @@ def time_deviation(chain: Chain) -> float:
 
 def visits(chain: Chain) -> np.ndarray:
     """Expected steps taken from each state on the way. They add up to `expected_time`."""
-    sure = _sure_to_arrive(chain)
-    if chain.start[~sure & ~chain.target].any():
+    if may_never_arrive(chain):
         raise BadInput("This chain may never reach its target. Give it a way there.", "chain")
-    counts = np.zeros(chain.size)
+    sure, counts = _sure_to_arrive(chain), np.zeros(chain.size)
     counts[sure] = chain.start[sure] @ _totals(chain, sure, np.eye(sure.sum()))
     return counts
+
+
+def may_never_arrive(chain: Chain) -> bool:
+    """Whether `expected_time` is infinite, which takes no solving."""
+    return bool(chain.start[~_sure_to_arrive(chain) & ~chain.target].any())
 
 
 def share_arrived(chain: Chain, steps: int) -> float:
