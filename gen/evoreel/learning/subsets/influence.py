@@ -1,6 +1,6 @@
 """Influence maximisation: whom to tell first, so that the news reaches most people."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
@@ -14,6 +14,7 @@ from evoreel.learning.subsets.functions import SetFunction
 
 MAX_COINS = 500_000_000  # arrows × cascades
 KEPT_BYTES = 2**28  # for the reach of single nodes
+BATCH_BYTES = 2**18  # in a small graph, so many nodes' reaches are found together
 
 
 class Influence(SetFunction):
@@ -58,34 +59,39 @@ class Influence(SetFunction):
         # [arrows, words]: bit c is set if the arrow would pass the news on in cascade c.
         self.open = np.zeros((len(order), -(-self.cascades // 64)), "<u8")
         draws, chances = Draws(seed, NOISE), np.array([arrows[arrow] for arrow in order])
-        for cascade in range(self.cascades):
-            coins = draws.uniform(len(order)) < chances
-            self.open[:, cascade // 64] |= coins.astype("<u8") << np.uint64(cascade % 64)
+        for first in range(0, self.cascades, 8):
+            coins = draws.uniform((min(8, self.cascades - first), len(order))) < chances
+            self.open.view(np.uint8)[:, first // 8] = np.packbits(coins, 0, bitorder="little")[0]
         self.everywhere = np.frombuffer(
             (2**self.cascades - 1).to_bytes(8 * self.open.shape[1], "little"), "<u8"
         )
         self.reaches: dict[int, int] = {}
 
-    def _waves(self, items: list[int]) -> Iterator[np.ndarray]:
-        """For each round, [nodes, words]: the cascades in which each node has just heard."""
-        fresh = np.zeros((self.n, len(self.everywhere)), "<u8")
-        fresh[items] = self.everywhere
+    def _waves(self, starts: Sequence[int | list[int]]) -> Iterator[np.ndarray]:
+        """For each round, [nodes, starts, words]: the cascades where each node has just heard."""
+        fresh = np.zeros((self.n, len(starts), len(self.everywhere)), "<u8")
+        for start, items in enumerate(starts):
+            fresh[items, start] = self.everywhere
         heard = fresh.copy()
-        while fresh.any():
+        while (tellers := fresh.any(axis=(1, 2))).any():
             yield fresh
-            arrows = np.flatnonzero(np.take(fresh.any(axis=1), self.tails))
-            told = fresh[self.tails[arrows]] & self.open[arrows]
-            listeners, starts = np.unique(self.heads[arrows], return_index=True)
+            arrows = np.flatnonzero(tellers.take(self.tails))
+            told = fresh[self.tails[arrows]] & self.open[arrows, None]
+            listeners, firsts = np.unique(self.heads[arrows], return_index=True)
             fresh = np.zeros_like(fresh)
-            fresh[listeners] = np.bitwise_or.reduceat(told, starts) & ~heard[listeners]
+            fresh[listeners] = np.bitwise_or.reduceat(told, firsts) & ~heard[listeners]
             heard |= fresh
 
     def _reach(self, item: int) -> int:
         """A bit for each node in each cascade. A set's reach is the union of its items'."""
         if item not in self.reaches:
-            if len(self.reaches) * self.n * self.everywhere.nbytes > KEPT_BYTES:
+            each = self.n * self.everywhere.nbytes
+            together = max(1, BATCH_BYTES // (each + self.open.nbytes))
+            items = range(self.n)[item - item % together :][:together]
+            while len(self.reaches) * each > KEPT_BYTES:
                 self.reaches.popitem()
-            self.reaches[item] = int.from_bytes(np.sum([*self._waves([item])], axis=0), "little")
+            for other, heard in zip(items, sum(self._waves(items)).swapaxes(0, 1), strict=True):
+                self.reaches[other] = int.from_bytes(heard.tobytes(), "little")
         return self.reaches[item]
 
     def value(self, subset: int) -> float:
@@ -99,7 +105,7 @@ class Influence(SetFunction):
         word, bit = divmod(whole(which, "which", 0, self.cascades - 1), 64)
         mask = np.uint64(1 << bit)
         items = [whole(item, "items", 0, self.n - 1) for item in items]
-        waves = [wave[:, word] & mask > 0 for wave in self._waves(items)]
+        waves = [wave[:, 0, word] & mask > 0 for wave in self._waves([items])]
         rounds = []
         for tellers, told in pairwise(waves):
             used = tellers[self.tails] & told[self.heads] & (self.open[:, word] & mask > 0)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from evoreel.errors import BadInput
 from evoreel.learning.archive import Archive, Birth, Event, Fate, evolve, mutants
-from evoreel.learning.bits import mutations, random_string, to_array, to_rows, uniforms
+from evoreel.learning.bits import mutations, positions, random_string, to_array, uniforms
 from evoreel.learning.climb import Climb, climb
 from evoreel.learning.subsets.baselines import greedy
 from evoreel.learning.subsets.functions import Selection, SetFunction, refuse_gaps, refuse_masked
@@ -51,28 +51,26 @@ class Vote(SetFunction):
 
     def _accuracy(self, leads: np.ndarray) -> np.ndarray:
         """[...] from total leads [..., rival classes, rows]."""
-        halves_wrong = leads.shape[-1] - np.sign(leads.min(axis=-2)).sum(axis=-1, dtype=np.int32)
+        least = leads[..., 0, :] if leads.shape[-2] == 1 else leads.min(axis=-2)
+        halves_wrong = leads.shape[-1] - np.add.reduce(np.sign(least), -1, np.int32)
         return 1 - halves_wrong / (2 * self.rows)
 
-    def _total(self, chosen: np.ndarray) -> np.ndarray:
-        return self.leads[chosen].sum(axis=0, dtype=np.int16)
+    def _total(self, subset: int) -> np.ndarray:
+        return np.add.reduce(self.leads.take(positions(subset), 0), 0, np.int16)
 
-    def values(self, subsets: Sequence[int]) -> list[float]:
-        return [
-            float(self._accuracy(self._total(row))) if subset else -math.inf
-            for subset, row in zip(subsets, to_rows(subsets, self.n), strict=True)
-        ]
+    def value(self, subset: int) -> float:
+        return float(self._accuracy(self._total(subset))) if subset else -math.inf
 
     def mistakes(self, subset: int) -> np.ndarray:
         """Booleans [rows]: where the true class is not the outright winner."""
         wrong = self.disputed.copy()
-        wrong[self.disputed] = self._total(to_array(subset, self.n)).min(axis=0) <= 0
+        wrong[self.disputed] = self._total(subset).min(axis=0) <= 0
         return wrong
 
     def deep_search(self, subset: int) -> list[int]:
         """Variable-depth search: flip every bit once, always the best one left, even if worse."""
         chosen = to_array(subset, self.n)
-        total, free = self._total(chosen), list(range(self.n))
+        total, free = self._total(subset), list(range(self.n))
         changes = np.where(chosen[:, None, None], -self.leads, self.leads).astype(np.int16)
         path = []
         while free:
