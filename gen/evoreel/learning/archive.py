@@ -63,11 +63,12 @@ class Archive:
     def offer(self, solution: Solution, score: Score) -> bool:
         """Unless a member dominates the solution, add it and drop those it weakly dominates."""
         members, scores = self.members, self.scores
-        place = end = bisect_left(scores, score)
+        place = bisect_left(scores, score)
         if place < len(scores):
             if scores[place] == score:
-                end += 1
-            elif len(score) == 2:
+                self.members = (*members[:place], solution, *members[place + 1 :])
+                return True
+            if len(score) == 2:
                 # Along a front of two objectives the second falls as the first rises, so only
                 # the next member can dominate.
                 if scores[place][1] >= score[1]:
@@ -75,14 +76,15 @@ class Archive:
             elif any(all(map(ge, rival, score)) for rival in scores[place:]):
                 return False
         if len(score) == 2:  # likewise, those that it dominates come just before it
-            while place and scores[place - 1][1] <= score[1]:
-                place -= 1
-            self.members = (*members[:place], solution, *members[end:])
-            self.scores = (*scores[:place], score, *scores[end:])
+            start = place
+            while start and scores[start - 1][1] <= score[1]:
+                start -= 1
+            self.members = (*members[:start], solution, *members[place:])
+            self.scores = (*scores[:start], score, *scores[place:])
             return True
         stay = [i for i in range(place) if not all(map(ge, score, scores[i]))]
-        self.members = (*[members[i] for i in stay], solution, *members[end:])
-        self.scores = (*[scores[i] for i in stay], score, *scores[end:])
+        self.members = (*[members[i] for i in stay], solution, *members[place:])
+        self.scores = (*[scores[i] for i in stay], score, *scores[place:])
         return True
 
 

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from evoreel.errors import BadInput
 from evoreel.learning import bits
+from evoreel.learning.climb import climb
 from evoreel.learning.constrained.cover import grid_cover, grid_penalty_chain, min_cost_cover
 from evoreel.learning.constrained.methods import Constrained, pareto, penalty
 from evoreel.learning.constrained.trees import Graph, complete_graph, mapped_graph, spanning_tree
@@ -20,6 +21,21 @@ def matrix(graph, x):
     for edge in bits.positions(x):
         weights[graph.edges[edge]] = graph.weights[edge]
     return weights
+
+
+@pytest.mark.parametrize("problem", [spanning_tree(complete_graph(7, 0)), grid_cover(4, 2)])
+@pytest.mark.parametrize("seed", range(4))
+def test_looking_at_the_cost_first_is_the_plain_climb(problem, seed):
+    plain = climb(
+        lambda x: (-problem.violation(x), -problem.fewest_ones * x.bit_count(), -problem.cost(x)),
+        bits.random_string(problem.n, seed),
+        bits.mutations(problem.n, seed),
+        budget=2999,
+        done=lambda x, _: problem.solved_by(x),
+        record=True,
+    )
+    history = penalty(problem, seed, budget=3000, record=True).history
+    assert list(history) == [(step + 1, (x,)) for step, x, _ in plain.path]
 
 
 @given(st.lists(st.tuples(st.integers(1, MAX_WEIGHT), st.booleans()), min_size=1, max_size=80))

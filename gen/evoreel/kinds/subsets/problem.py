@@ -1,6 +1,7 @@
 """The `problem` key: one of ours by name, an author's CSV, or an author's set function."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -134,6 +135,12 @@ def generated(name: str, n: int, seed: int) -> Subject:
     if name == "spectra":
         X, y = instances.spectra(400, n, seed)
         return _regression(data.Data("made-up spectra", X, y, [f"band {i + 1}" for i in range(n)]))
+    subject = _coverage(name, n, seed)
+    return subject._replace(f=copy(subject.f))  # with a memory of its own, which ends with the run
+
+
+@lru_cache(128)  # the sides of a race meet the same problems
+def _coverage(name: str, n: int, seed: int) -> Subject:
     names = [f"set {i + 1}" for i in range(n)]
     if name == "random-sets":
         f = Coverage(instances.random_sets(n, max(50, 5 * n), (5, 50), Draws(seed)))

@@ -113,7 +113,7 @@ def _fill(
     record: bool,
 ) -> Filling:
     def whole(archive: Archive) -> bool:
-        return archive.scores == problem.front
+        return len(archive.scores) == len(problem.front) and archive.scores == problem.front
 
     history = [Moment(spent, archive.members, archive.scores)] if record else []
     events: list[Event] = []

@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import lru_cache, partial
 
 from evoreel.errors import BadInput
 from evoreel.learning.archive import Archive, Birth, Event, Objectives, Score, evolve, mutants
@@ -23,6 +24,11 @@ def gain_per_cost(f: SetFunction, cost: SetFunction, base: int, subset: int) -> 
     return gain / extra if extra > 0 else FREE * gain - extra
 
 
+def steepest(f: SetFunction, cost: SetFunction, base: int, subsets: Sequence[int]) -> int:
+    """The first of the subsets that gains most over `base` for its cost."""
+    return max(subsets, key=partial(gain_per_cost, f, cost, base))
+
+
 def affordable_additions(cost: SetFunction, subset: int, budget: float) -> list[int]:
     return [larger for larger in additions(subset, cost.n) if cost(larger) <= budget]
 
@@ -32,8 +38,7 @@ def generalised_greedy(f: SetFunction, cost: SetFunction, budget: float) -> Sele
     _check(f, cost, [budget], 1)
     subset = 0
     while options := affordable_additions(cost, subset, budget):
-        gains = [gain_per_cost(f, cost, subset, option) for option in options]
-        subset = options[gains.index(max(gains))]
+        subset = steepest(f, cost, subset, options)
     return best_of(f, [subset, *affordable_additions(cost, 0, budget)])
 
 
@@ -76,6 +81,7 @@ class Ladder(Archive):
         self.f, self.cost, self.budget, self.evaluations = f, cost, 0.0, 0
         self.rungs: dict[int, Archive] = defaultdict(lambda: Archive(self._score, []))
         self.references: dict[int, int] = {}
+        self._steepest = lru_cache(1024)(partial(steepest, f, cost))  # rungs seldom change
         super().__init__(self._score, [0])
 
     def _score(self, subset: int) -> Score | None:
@@ -85,13 +91,10 @@ class Ladder(Archive):
     def _below(self, size: int) -> int:
         return self.references[max(smaller for smaller in self.references if smaller < size)]
 
-    def _steepest(self, base: int, subsets: Sequence[int]) -> int:
-        return max(subsets, key=lambda subset: gain_per_cost(self.f, self.cost, base, subset))
-
     def _extend(self, subset: int) -> int:
         options = affordable_additions(self.cost, subset, self.budget)
         self.evaluations += len(options)
-        return self._steepest(subset, options or [subset])
+        return self._steepest(subset, tuple(options) or (subset,))
 
     def offer(self, solution: int, score: Score) -> bool:
         size = solution.bit_count()
@@ -102,8 +105,8 @@ class Ladder(Archive):
         elif size:
             base = self._below(size)
             if (
-                self._steepest(base, [solution, self.references[size]]) == solution
-                and self._steepest(base, [solution, self._extend(base)]) == solution
+                self._steepest(base, (solution, self.references[size])) == solution
+                and self._steepest(base, (solution, self._extend(base))) == solution
             ):
                 self.references[size] = solution
                 if (larger := self._extend(solution)) != solution:

@@ -30,15 +30,16 @@ class CautiousArchive(Archive):
         budget: float = math.inf,
     ) -> None:
         super().__init__(value_and_size(f, 2 * k), [])
-        self.members, self.scores = (0,), ((f(0), 0),)
         self.f, self.room, self.picks = f, room, uniforms(seed, PICKS)
         self.factor = 1.0 if additive else (1 + theta) / (1 - theta)
         self.offset = 2 * theta if additive else 0.0
         self.left = budget  # evaluations
+        self.members, self.scores = (0,), ((f(0), 0),)
+        self.bars = (self._clear_of(self.scores[0][0]),)  # one for each member
 
     def _clear_of(self, value: float) -> float:
         """What it takes to beat this value beyond doubt."""
-        return max(value * self.factor, value / self.factor) + self.offset
+        return (value * self.factor if value > 0 else value / self.factor) + self.offset
 
     def offer(self, solution: int, score: Score) -> bool:
         value, size = score[0], solution.bit_count()
@@ -48,28 +49,28 @@ class CautiousArchive(Archive):
         for rival, rival_size in self.scores[:last]:
             if rival > bar or (rival == bar and -rival_size < size):
                 return False
-        entries = list(zip(self.members, self.scores, strict=True))
-        peers, larger = (
-            [entry for entry in part if value < self._clear_of(entry[1][0])]
-            for part in (entries[first:last], entries[last:])
-        )
-        peers.append((solution, score))
+        entries = list(zip(self.members, self.scores, self.bars, strict=True))
+        peers = [entry for entry in entries[first:last] if value < entry[2]]
+        larger = [entry for entry in entries[last:] if value < entry[2]]
+        peers.append((solution, score, bar))
         if len(peers) > self.room:
             if self.left < 2 * self.room:
                 return False
-            peers = self._tournament([member for member, _ in peers])
-        self.members, self.scores = zip(*entries[:first], *peers, *larger, strict=True)
-        return any(member == solution for member, _ in peers)
+            peers = self._tournament([entry[0] for entry in peers])
+        self.members, self.scores, self.bars = zip(*entries[:first], *peers, *larger, strict=True)
+        return solution in self.members[first : first + len(peers)]
 
-    def _tournament(self, waiting: list[int]) -> list[tuple[int, Score]]:
+    def _tournament(self, waiting: list[int]) -> list[tuple[int, Score, float]]:
         """Pairs are measured afresh and each winner is safe, until one set is left over."""
-        winners: list[tuple[int, Score]] = []
+        f, picks, winners = self.f, self.picks, list[tuple[int, Score, float]]()
         while len(waiting) > 1:
-            pair = [waiting.pop(int(next(self.picks) * len(waiting))) for _ in range(2)]
-            values = [self.f(member) for member in pair]
-            won = values[1] > values[0]
-            winners.append((pair[won], (values[won], -pair[won].bit_count())))
-            waiting.append(pair[not won])
+            winner = waiting.pop(math.floor(next(picks) * len(waiting)))
+            loser = waiting.pop(math.floor(next(picks) * len(waiting)))
+            value, rival = f(winner), f(loser)
+            if rival > value:
+                winner, loser, value = loser, winner, rival
+            winners.append((winner, (value, -winner.bit_count()), self._clear_of(value)))
+            waiting.append(loser)
             self.left -= 2
         return winners
 

@@ -7,7 +7,7 @@ is also how the work is sent to a Dask cluster.
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from evoreel.draws import MAX_SEED, Draws
@@ -52,7 +52,7 @@ def pposs(
     round may be short. A round costs joblib milliseconds, so workers pay only when one value takes
     longer than that.
     """
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, effective_n_jobs
 
     archive, brood = from_nothing(f, k), whole(brood, "brood", 1, 100_000)
     if rounds is None:
@@ -66,12 +66,14 @@ def pposs(
     masks, value = islice(mutations(f.n, seed), iterations), delayed(_portable(f.value))
 
     def births(workers: Parallel) -> Iterator[Birth]:
+        shared = effective_n_jobs(n_jobs) > 1  # or else the archive asks for the values itself
         for pick in islice(uniforms(seed), math.ceil(iterations / brood)):
             parent = archive.members[int(pick * len(archive.members))]
             children = [parent ^ mask for mask in islice(masks, brood)]
-            legal = [child for child in children if 0 < child.bit_count() < 2 * k]
-            f.many(legal, lambda new: workers(map(value, new)))
-            yield from ((parent, child) for child in children)
+            if shared:
+                legal = [child for child in children if 0 < child.bit_count() < 2 * k]
+                f.many(legal, lambda new: workers(map(value, new)))
+            yield from zip(repeat(parent), children)
 
     with Parallel(n_jobs) as workers:
         evolve(archive, births(workers), events=events)

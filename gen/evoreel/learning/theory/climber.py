@@ -1,5 +1,6 @@
 """RLS or the (1+1)-EA on a problem, with or without noise: as a seeded run, and as a chain."""
 
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -68,6 +69,8 @@ class Climber:
         return read if samples == 1 else lambda x: sum(map(read, [x] * samples))
 
     def _acceptance(self, seed: int) -> Callable[[float, float], bool]:
+        if self.threshold == 0:
+            return operator.ge
         if self.threshold != "smooth":
             margin = self.threshold * self.samples
             return lambda child, parent: child >= parent + margin

@@ -61,7 +61,7 @@ class OneBit(Noise):
         def reading(x: int) -> float:
             # A draw that is below p is uniform below p, so it can choose the bit as well.
             u = next(uniforms)
-            return fitness(x ^ 1 << int(u / p * n) if u < p else x)
+            return fitness(x ^ 1 << math.floor(u / p * n) if u < p else x)
 
         return reading
 
