@@ -203,6 +203,9 @@ def test_with_no_nav_such_markdown_leaves_the_menu_and_is_named(own, caplog, nam
     assert name in caplog.text
     assert 'rel="next" href="z/last.html"' in own.html()
     assert not broken_links(own)
+    for gone in ("mine.py", "own.toml"):
+        (own.root / "docs/figures" / gone).unlink()
+    assert not any(b"Hush" in content for content in own.build().published().values())
 
 
 def test_with_no_nav_an_ordinary_page_stays(tmp_path):

@@ -36,6 +36,7 @@ NOT_DATA = re.compile(r"^\.|\.(md|toml|pyc?)$", re.IGNORECASE)
 QUOTED = re.compile(r"""(?=["'“]([^"'“”\n:]{1,500})["'”:])""")
 MARKDOWN = re.compile(r"""[^\s'"/\\]{0,255}\.(?:md|markdown|mdown|mkdn?)\b""", re.IGNORECASE)
 VARYING = re.compile(r"\{.*\}|%\d*[sd]|^(?=\.)")  # as in f"log-{seed}.md" and name + ".md"
+RECORD = "private.json"  # in the cache, as data outlives its figure and its code
 # Settings that name a file for some other reason than to show it.
 NO_MENTION = re.compile(r"exclude|ignore|draft|not_in_nav|watch|hooks|markdown_ext|evoreel")
 
@@ -65,12 +66,12 @@ class AllowList:
         self._tomls = tomls | self._figures
         names = {path: named(path) for path in self._tomls}
         self._named = {each for paths in names.values() for each in paths}
-        record = cache.root / "private.json"  # data outlives its figure and its code
-        before = _recall(record, docs)
+        self._cache = cache
+        self._data = _recall(cache.root / RECORD, docs)
         marks = [
             *self._code,
             *self._named,
-            *before,
+            *(path for path in self._data if not MARKDOWN.search(path.name)),
             # Code runs in its figure's folder.
             *(toml for toml in names if any(path.suffix.lower() == ".py" for path in names[toml])),
             # What a deleted figure leaves, as a new clone finds it.
@@ -84,10 +85,14 @@ class AllowList:
         data = {
             path for path in near if not (WEB.fullmatch(path.suffix) or NOT_DATA.search(path.name))
         }
-        now = data | before | {path for path in found if path.resolve() in self._named}
-        if now != before:
-            with suppress(OSError), cache.scratch(), replacing(record) as draft:
-                listed = sorted(path.relative_to(docs).as_posix() for path in now)
+        self._remember(data | {path for path in found if path.resolve() in self._named})
+
+    def _remember(self, data: set[Path]) -> None:
+        if not data <= self._data:
+            self._data |= data
+            cache = self._cache
+            with suppress(OSError), cache.scratch(), replacing(cache.root / RECORD) as draft:
+                listed = sorted(path.relative_to(self.docs).as_posix() for path in self._data)
                 draft.write_text(json.dumps(listed), encoding="utf-8")
 
     def sort(self, files: Sequence[Source], settings: Mapping[str, Any]) -> None:
@@ -118,12 +123,14 @@ class AllowList:
         return not WEB.fullmatch(suffix) or any(_within(each, self._folders) for each in places)
 
     def is_data(self, page: Path) -> bool:
-        """Whether an author's code or figure names this Markdown file, to read or write it."""
+        """Whether an author's code or figure names this Markdown file, or once did."""
         paths, patterns = self._used
-        page, name = page.resolve(), page.name.casefold().rpartition(" ")[2]
-        return page in paths or any(
-            fnmatchcase(name, pattern) and _within(page, {folder}) for folder, pattern in patterns
-        )
+        place, name = page.resolve(), page.name.casefold().rpartition(" ")[2]
+        if place in paths or any(
+            fnmatchcase(name, pattern) and _within(place, {folder}) for folder, pattern in patterns
+        ):
+            self._remember({page})
+        return page in self._data
 
     @cached_property
     def _used(self) -> tuple[set[Path], set[tuple[Path, str]]]:
