@@ -42,7 +42,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    faulthandler.enable(os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT))
+    faulthandler.enable(_answers)
     del sys.argv[1:]
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[questions, calls], daemon=True).start()

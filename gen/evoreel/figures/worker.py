@@ -12,10 +12,10 @@ import re
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
 from weakref import WeakSet
@@ -23,7 +23,7 @@ from weakref import WeakSet
 from evoreel.errors import BadInput
 from evoreel.figures.figure import FigureFile
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; import evoreel.figures.inside as i; i.main()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.main()"
 _SAY_AFTER = 20  # seconds in one call, after which the author is told where it is
 STALL = 60  # seconds for one step of a run, unless the figure sets its `timeout`
 _LEAST_SILENCE = 5  # seconds. A busy machine can keep a sound worker quiet for a while.
@@ -37,6 +37,8 @@ def _surroundings() -> tuple[list[str], dict[str, str]]:
     # With a fixed hash seed, a set of strings comes in the same order in every run.
     fixed = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
     usual = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+    # Or glibc hands each large array's memory back to Linux, and the next pays for it again.
+    usual |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
     return [str(Path(each).absolute()) for each in sys.path], {**usual, **os.environ, **fixed}
 
 
@@ -45,12 +47,10 @@ class Worker:
         self.figure: FigureFile | None = None
         self.stuck = (0.0, "")  # how long one call of the author's has lasted, and its lines
         self._surroundings = search_path, environment = _surroundings()
-        self._folder = tempfile.TemporaryDirectory(prefix="evoreel-")
-        self._crash = Path(self._folder.name, "crash")
         theirs, ours = os.pipe()
         self._lifeline = os.fdopen(ours, "wb")
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, self._crash, *search_path],
+            [sys.executable, "-c", _START, *search_path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -60,9 +60,10 @@ class Worker:
         )
         _die_with(theirs, self._process.pid)
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(
-            target=_receive, args=[self._process.stdout, self._answers], daemon=True
-        ).start()
+        self._crash = bytearray()  # Python's own report of one
+        heard = self._process.stdout, self._answers, self._crash
+        self._receiver = threading.Thread(target=_receive, args=heard, daemon=True)
+        self._receiver.start()
         self._echo = threading.Thread(target=_echo, args=[self._process.stderr], daemon=True)
         self._echo.start()
 
@@ -143,12 +144,11 @@ class Worker:
             self._process.wait(1)
         self.kill()
         own = {*map(str, self.figure.code if self.figure else ()), *SOURCES}
-        dump = self._crash.read_bytes() if self._crash.exists() else b""
+        self._receiver.join(1)
+        dump = self._crash.decode("unicode_escape", "replace")
         places = [
             traceback.FrameSummary(file, int(line), name)
-            for file, line, name in re.findall(
-                r'File "(.*)", line (\d+) in (.*)', dump.decode("unicode_escape", "replace")
-            )
+            for file, line, name in re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
             if file in own
         ]
         return "".join(traceback.format_list(places[7::-1])).rstrip()
@@ -180,7 +180,6 @@ class Worker:
         self.kill()
         self._echo.join(1)
         self._lifeline.close()
-        self._folder.cleanup()
 
 
 def _die_with(lifeline: int, group: int) -> None:
@@ -197,10 +196,14 @@ def _die_with(lifeline: int, group: int) -> None:
     os.close(lifeline)
 
 
-def _receive(pipe: IO[bytes], answers: "queue.SimpleQueue[bytes]") -> None:
+def _receive(pipe: BufferedReader, answers: "queue.SimpleQueue[bytes]", crash: bytearray) -> None:
+    """A crash is told in ASCII, with which no answer begins. So no file is left behind."""
     with pipe, suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            answers.put(pickle.load(pipe))
+        while first := pipe.peek(1)[:1]:
+            if first == pickle.PROTO:
+                answers.put(pickle.load(pipe))
+            else:
+                crash += pipe.read(1)
     answers.put(b"")
 
 

@@ -279,9 +279,8 @@ class EvoreelPlugin(BasePlugin[Options]):
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
         if self.preview:
-            server.watch(self.preview.watcher.bell.name)
             server.unwatch(self.mkdocs.docs_dir)
-            self.preview.watcher.start()
+            self.preview.watcher.start(server)
             server.set_app(self.preview.wrap(server.serve_request, server.mount_path))
             # MkDocs warns of every answer but 200, and part of a film is 206.
             logging.getLogger("mkdocs.livereload").addFilter(

@@ -119,7 +119,6 @@ class Preview:
 
     def close(self) -> None:
         self.background.close()
-        self.watcher.bell.cleanup()
         self._painters.shutdown(wait=False, cancel_futures=True)
 
 

@@ -5,12 +5,12 @@ that might be the code's own never starts a build that runs the code again: ther
 """
 
 import os
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from evoreel.errors import BadInput
 from evoreel.figures import style_file, worker
@@ -24,7 +24,7 @@ _NOT_THEIRS = ("node_modules", "__pycache__")
 class Watcher:
     def __init__(self, docs: Path, root: Path) -> None:
         self.docs, self.root = docs.resolve(), root.resolve()
-        self.bell = tempfile.TemporaryDirectory(prefix="evoreel-")  # MkDocs watches this instead
+        self._rebuild: Callable[[], None] = lambda: None
         self.rang = False
         self.edited = threading.Event()  # the author has saved since the build began
         self.outputs: set[Path] = set()  # files that the code has been seen to write every time
@@ -35,10 +35,18 @@ class Watcher:
         self._lock = threading.RLock()
         self._seen = self._snapshot()
 
-    def start(self) -> None:
+    def start(self, server: Any) -> None:
+        def rebuild() -> None:
+            # As MkDocs' own watch does. The public way is a file, which a kill would leave.
+            with server._rebuild_cond:
+                server._want_rebuild = True
+                server._rebuild_cond.notify_all()
+
+        self._rebuild = rebuild
+        if self.rang:  # during the first build, before MkDocs listened
+            rebuild()
+
         def poll() -> None:
-            if self.rang:  # during the first build, before MkDocs listened
-                threading.Timer(1, self.ring).start()
             while True:
                 started = time.monotonic()
                 self._look()
@@ -57,7 +65,7 @@ class Watcher:
     def ring(self) -> None:
         """Ask for a rebuild."""
         self.rang = True
-        Path(self.bell.name, "bell").write_text(str(time.time_ns()))
+        self._rebuild()
 
     def must_run_again(self) -> bool:
         """As a build starts: whether anything asked for it but what the code itself did."""
