@@ -4,13 +4,14 @@ NumPy promises a bit generator's raw stream, but not what `Generator`'s methods 
 draw is therefore plain arithmetic on Philox's raw words, and stays the same under later versions.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from evoreel.errors import BadInput
 
 MAX_SEED = 2**53 - 1  # the largest that JavaScript and JSON hold exactly
+_ELEVEN = np.array(11, np.uint64)
 
 Shape = int | tuple[int, ...]
 
@@ -39,11 +40,17 @@ class Draws:
             if isinstance(low, int | float) and low >= 1:  # as in random.uniform(0, 1)
                 raise ValueError(f"The shape comes first. Write uniform(low={shape}, high={low}).")
             high = 1.0
-        return low + (high - low) * 2.0**-53 * (self.raw(shape) >> np.uint64(11))
+        return low + (high - low) * 2.0**-53 * self._bits(shape)
+
+    def _bits(self, shape: Shape) -> Any:
+        """Whole numbers below 2^53, as floats. Python shifts one word quicker than NumPy."""
+        if type(shape) is tuple and not shape:
+            return np.float64(self.raw() >> 11)
+        return (self.raw(shape) >> _ELEVEN).astype(float)
 
     def below(self, limit: int | np.ndarray, shape: Shape = ()) -> np.ndarray:
         """Whole numbers from 0 to limit - 1."""
-        return (self.uniform(shape) * limit).astype(np.intp)
+        return (2.0**-53 * self._bits(shape) * limit).astype(np.intp)
 
     def permutation(self, count: int) -> np.ndarray:
         return np.argsort(self.raw(count), kind="stable")

@@ -115,6 +115,11 @@ def cost(p):
         },
         {"top": "import tempfile\nat = random.random(); tempfile.TemporaryFile()", "draw": "at"},
         {"top": "seen = []", "made": "seen.append(draws.uniform(1)[0])", "draw": "sum(seen)"},
+        {
+            "top": "add = (lambda held: lambda x: held.append(x) or sum(held))([])",
+            "draw": "add(random.random())",
+        },
+        {"top": "def add(x, to=[]): to.append(x); return sum(to)", "draw": "add(np.random.rand())"},
     ],
     ids=lambda parts: parts["draw"],
 )

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import io
 from collections.abc import Callable, Iterator
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from cloudpickle import Pickler, register_pickle_by_value, unregister_pickle_by_value
@@ -21,12 +21,16 @@ class _Summariser(Pickler):
     """
 
     module = ""
+    names: dict[str, Any]
     memoised: list[Any]
 
     def reducer_override(self, held: Any) -> Any:
         if type(held) is _MEMOISED and held.__module__ == self.module:
             self.memoised.append(held)
             return tuple, ([held.__wrapped__, held.cache_info().misses],)
+        if type(held) is FunctionType and held.__globals__ is self.names:  # which are summed anyway
+            own = held.__code__, held.__defaults__, held.__kwdefaults__, held.__closure__
+            return list, (), (*own, vars(held))
         reduced = super().reducer_override(held)
         if isinstance(held, type) and held.__module__ == self.module and type(reduced) is tuple:
             return list, ([held.__qualname__],), reduced[2]  # less the id that each load gives it
@@ -53,13 +57,16 @@ class Snapshot:
             undo()
 
     def _held(self) -> dict[str, Any]:
-        return {key: each for key, each in vars(self.module).items() if not key.endswith("__")}
+        return {
+            key: each for key, each in vars(self.module).items() if not key[:2] == key[-2:] == "__"
+        }
 
     def _summary(self) -> bytes | None:
         """All that the module holds, in brief; nothing if that cannot be told."""
         summary, rest = hashlib.sha256(), io.BytesIO()
         summariser = _Summariser(rest, 5, lambda data: summary.update(data.raw()))
         summariser.module, summariser.memoised = self.module.__name__, []
+        summariser.names = vars(self.module)
         try:
             register_pickle_by_value(self.module)
             try:

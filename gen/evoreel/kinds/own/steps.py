@@ -21,6 +21,7 @@ MOST_STEPS, MOST_NUMBERS = 3_000_000, 40_000_000
 WHOLE_STEPS, WHOLE_BYTES = 2_000, 30_000_000
 MOST_TURNS = 24  # a text that changes no more often than this marks the run's turning points
 EXAMPLE = 'yield {"length": length, "route": route}'
+_USUAL = {float, int, bool, np.float64, np.int64}
 
 Entries = dict[str, Any]
 
@@ -38,7 +39,7 @@ class Run:
     kept: dict[int, Entries] = field(default_factory=dict)  # by step
     turns: set[int] = field(default_factory=set)
     weight: int = 0  # the bytes of one step's arrays
-    checksum: int = 0  # of its first and last steps, as they print
+    checksum: int = 0  # of its first and last steps
     histories: dict[str, np.ndarray] = field(default_factory=dict)  # of arrays, once asked for
     sketches: dict[int, Any] = field(default_factory=dict)  # by step, once drawn
 
@@ -170,7 +171,7 @@ class _Follower:
             raise BadInput(f"run has not ended after {step:,} steps, which is the limit. {fix}")
         for name, column in self.columns.items():
             value = entries[name]
-            if type(value) is float or type(value) is int or _is_number(value):
+            if type(value) in _USUAL or _is_number(value):
                 column.append(value)
             elif value is None:
                 column.append(np.nan)
@@ -250,7 +251,10 @@ def _fill(run: Run, source: Iterator[Any], wanted: Collection[int] | None) -> No
 
 
 def _checksum(entries: Mapping[str, Any], earlier: int = 0) -> int:
-    return zlib.crc32(ascii(entries).encode(), earlier)
+    for value in entries.values():
+        plain = type(value) is np.ndarray and value.dtype.kind in "biuf"  # which prints slowly
+        earlier = zlib.crc32(value.tobytes() if plain else ascii(value).encode(), earlier)
+    return earlier
 
 
 def _at_yield(source: Any, problem: str) -> BadInput:
