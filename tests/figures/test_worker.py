@@ -173,6 +173,23 @@ def test_a_film_says_that_its_seed_does_not_decide_it_and_is_not_kept(figure, ca
     assert "the seed does not decide" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("noise", [0, 1])
+def test_a_measured_seed_counts_as_the_first_try_of_the_run_on_show(figure, capsys, noise):
+    code = f"""
+import os
+def run(draws):
+    print("running")
+    yield {{"sure": draws.uniform(), "noisy": {noise} * int.from_bytes(os.urandom(6))}}
+def draw(now, frame): ...
+"""
+    claims = "claims.all = { mean = 'sure[0]', seeds = 2 }\nclaims.one = { value = 'sure[0]' }"
+    pipeline._say_once.cache_clear()
+    values(figure(f"kind = 'mine.py'\nseed = 1\n{claims}", code))
+    said = capsys.readouterr().err
+    assert said.count("running") == 2 * 2 + 1 + noise
+    assert said.count("the seed does not decide") == noise
+
+
 def test_inputs_that_match_no_file_are_not_trusted(figure, tmp_path, capsys):
     made = figure("inputs = ['levle.txt']" + LEVEL, "def cost(p): return int(open('level').read())")
     for level in (1, 2):

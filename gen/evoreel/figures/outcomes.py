@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from evoreel.errors import BadInput, blame
 from evoreel.expression import parse
 from evoreel.figures import authored, parallel, worker
 from evoreel.figures.figure import FigureFile
-from evoreel.figures.kind import Kind
+from evoreel.figures.kind import Kind, stacked
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 Facts = Mapping[str, np.ndarray]
@@ -22,6 +22,7 @@ _WORKER_SECONDS = 1.5  # less work than this is not worth another worker
 
 # A fact that no claim can name. It tells apart runs that differ, though their numbers do not.
 UNNAMED = "#"
+_measured: set[tuple[str, int, int]] = set()  # a worker's runs: settings, seed and checksum
 
 
 class Question(NamedTuple):
@@ -181,6 +182,9 @@ class _Runs:
         if (key := repr(spec.settings())) not in self.pieces:
             shifted = range(seeds.start + spec.offset, seeds.stop + spec.offset)
             self.pieces[key] = authored.apart(shifted, partial(spec.measure_for, self.names))
+            for piece, facts in self.pieces[key] if authored.running() else ():
+                named = {name: values for name, values in facts.items() if name != UNNAMED}
+                _measured.update((key, s, _checksum(named, row)) for row, s in enumerate(piece))
         starts = (piece.start - spec.offset for piece, _ in self.pieces[key])
         return [start for start in starts if start in seeds]
 
@@ -192,6 +196,11 @@ class _Runs:
             return {name: values[rows] for name, values in all_facts.items()}
 
         return facts
+
+
+def seen_before(spec: Kind, seed: int, run: Any) -> bool:
+    """Whether this worker, as it measured many seeds, got these very numbers from this one."""
+    return (repr(spec.settings()), seed, _checksum(stacked([spec.facts(run)]), 0)) in _measured
 
 
 def _checksum(values: Facts, row: int) -> int:

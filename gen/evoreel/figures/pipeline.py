@@ -10,7 +10,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from evoreel.errors import BadInput
-from evoreel.figures import authored, claims, parallel, pictures, playback
+from evoreel.figures import authored, claims, outcomes, parallel, pictures, playback
 from evoreel.figures.cache import Cache, Missing
 from evoreel.figures.figure import FigureFile
 from evoreel.figures.finding import Finding
@@ -78,7 +78,11 @@ def _repeats(runner: Runner) -> bool:
         started, sides = time.monotonic(), runner.sides
         if time.monotonic() - started > _SLOW:
             return True
-        pairs = ((spec.facts(run), spec.facts(spec.afresh(seed))) for _, spec, seed, run in sides)
+        pairs = (
+            (spec.facts(run), spec.facts(spec.afresh(seed)))
+            for _, spec, seed, run in sides
+            if not outcomes.seen_before(spec, seed, run)
+        )
         return all(all(map(authored.same, one.values(), two.values())) for one, two in pairs)
 
     key = ["repeats", runner.runs_key()]
