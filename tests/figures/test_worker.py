@@ -182,11 +182,11 @@ def run(draws):
     yield {{"sure": draws.uniform(), "noisy": {noise} * int.from_bytes(os.urandom(6))}}
 def draw(now, frame): ...
 """
-    claims = "claims.all = { mean = 'sure[0]', seeds = 2 }\nclaims.one = { value = 'sure[0]' }"
+    claims = "claims.all = { mean = 'sure[0]', seeds = 5 }\nclaims.one = { value = 'sure[0]' }"
     pipeline._say_once.cache_clear()
     values(figure(f"kind = 'mine.py'\nseed = 1\n{claims}", code))
     said = capsys.readouterr().err
-    assert said.count("running") == 2 * 2 + 1 + noise
+    assert said.count("running") == 5 + 2 + 1 + noise  # two seeds are tried again as they go
     assert said.count("the seed does not decide") == noise
 
 
