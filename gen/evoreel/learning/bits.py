@@ -2,7 +2,7 @@
 
 Position i of a string is `x >> i & 1`, so "leading" means the low end. To mutate, take
 `x ^ next(masks)`; |x| is `x.bit_count()`. Every stream reads its own lane of a seed, in blocks
-whose size changes nothing but the speed. Give a second stream of the same sort another `lane`.
+whose size changes nothing but the speed. Give a second stream of numbers another `lane`.
 """
 
 import itertools
@@ -22,7 +22,7 @@ ASKED_TWICE = 32
 # The default lanes, clear of the low ones that data and instances are drawn from.
 START, MASKS, UNIFORMS, PICKS, NOISE = range(100, 105)
 
-Variation = Callable[..., Iterator[int]]  # (n, seed, lane=...) -> masks
+Variation = Callable[[int, int], Iterator[int]]  # (n, seed) -> masks
 Answer = TypeVar("Answer")
 
 
@@ -87,15 +87,15 @@ def leading_ones(x: int) -> int:
     return (x ^ (x + 1)).bit_length() - 1
 
 
-def random_strings(n: int, count: int, seed: int, lane: int = START) -> list[int]:
+def random_strings(n: int, count: int, seed: int) -> list[int]:
     """Uniformly random strings. Asking for more leaves the first ones as they were."""
     n = whole(n, "n", 1, MAX_BITS)
-    flags = Draws(seed, lane).uniform((whole(count, "population", 0, MAX_DRAWN // n), n)) < 0.5
+    flags = Draws(seed, START).uniform((whole(count, "population", 0, MAX_DRAWN // n), n)) < 0.5
     return [from_array(row) for row in flags]
 
 
-def random_string(n: int, seed: int, lane: int = START) -> int:
-    return random_strings(n, 1, seed, lane)[0]
+def random_string(n: int, seed: int) -> int:
+    return random_strings(n, 1, seed)[0]
 
 
 def uniforms(seed: int, lane: int = UNIFORMS) -> Iterator[float]:
@@ -109,12 +109,12 @@ def below(limit: int, seed: int, lane: int = PICKS) -> Iterator[int]:
     return blockwise(lambda size: draws.below(limit, size))
 
 
-def one_bit_flips(n: int, seed: int, lane: int = MASKS) -> Iterator[int]:
+def one_bit_flips(n: int, seed: int) -> Iterator[int]:
     """Masks with one uniformly chosen bit set."""
-    return map((1).__lshift__, below(whole(n, "n", 1, MAX_BITS), seed, lane))
+    return map((1).__lshift__, below(whole(n, "n", 1, MAX_BITS), seed, MASKS))
 
 
-def mutations(n: int, seed: int, lane: int = MASKS) -> Iterator[int]:
+def mutations(n: int, seed: int) -> Iterator[int]:
     """Masks in which every bit is set independently with probability 1/n. Many are 0."""
     ones = _single_bits(whole(n, "n", 1, MAX_BITS))
 
@@ -123,16 +123,16 @@ def mutations(n: int, seed: int, lane: int = MASKS) -> Iterator[int]:
         np.add.at(sums, owners, ones.take(places))
         return sums.tolist()
 
-    return itertools.chain.from_iterable(itertools.starmap(masks, flips(len(ones), seed, lane)))
+    return itertools.chain.from_iterable(itertools.starmap(masks, flips(len(ones), seed)))
 
 
-def flips(n: int, seed: int, lane: int = MASKS) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+def flips(n: int, seed: int) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
     """`mutations` in blocks: how many masks, and for each of their ones the mask and the position.
 
     The masks are laid end to end on one tape, and only the gaps between its ones are drawn:
     one draw a mask on average, where a coin for every bit would take n.
     """
-    draws, (gap_at_most, guide) = Draws(seed, lane), _gap_distribution(n)
+    draws, (gap_at_most, guide) = Draws(seed, MASKS), _gap_distribution(n)
 
     def blocks() -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         last, unfinished = -1, np.zeros(0, np.intp)
