@@ -39,7 +39,8 @@ def wanted(schema: Mapping[str, Any], several: bool = False) -> str:
     """What a JSON Schema allows: "a list of 2 whole numbers"."""
     if "anyOf" in schema:
         forms = (each for each in schema["anyOf"] if each.get("type") != "null")
-        return ", or ".join(wanted({**_limits(schema), **each}, several) for each in forms)
+        told = (wanted({**_limits(schema), **each}, several) for each in forms)
+        return ", or ".join(dict.fromkeys(told))
     if options := schema.get("enum", [schema["const"]] if "const" in schema else []):
         return " or ".join(map(written, options))
     kind = schema.get("type", "object" if "$ref" in schema else None)
