@@ -1,6 +1,7 @@
 """The picture of POSS: a front fills in, child by child, beside the subset that it stands for."""
 
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -235,7 +236,9 @@ def poss_scene(run: PossRun, canvas: Canvas, title: str, note: str, film: bool) 
     charts = Column(front.part, *[strings] * film, gap=8)
     body = beside(canvas, Titled(picture, name, reading=reading), charts)
 
-    def state(event: Event) -> list[Mark]:
+    @lru_cache(2)  # a beat goes from one step to the next, over many frames
+    def state(step: int) -> list[Mark]:
+        event = after(events, step)
         if isinstance(picture, MemberTable):
             return [*front.marks(event), picture.members(event.members)]
         return [
@@ -247,7 +250,7 @@ def poss_scene(run: PossRun, canvas: Canvas, title: str, note: str, film: bool) 
 
     def draw(now: Now) -> list[Mark]:
         event, before, phase = after(events, now.step), after(events, now.step - 1), now.phase
-        marks = state(event if phase > 0.8 else before)
+        marks = state(now.step - (phase <= 0.8)).copy()
         if now.beat.tag == "end":
             ours = strings.row("POSS", run.answer.subset, 0, "primary")
             return marks + ours + strings.row("greedy", run.rival.subset, 1, "secondary")
@@ -264,6 +267,6 @@ def poss_scene(run: PossRun, canvas: Canvas, title: str, note: str, film: bool) 
         return marks
 
     if not film:
-        return Still(canvas, title, note, body, legend).scene(state(events[-1]))
+        return Still(canvas, title, note, body, legend).scene(state(len(events)))
     beats = _beats(run, front.chart.y.low)
     return Film(canvas, title, note, body, beats, "iteration", legend).scene(draw)
