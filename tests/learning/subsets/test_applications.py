@@ -15,6 +15,7 @@ from evoreel.learning import (
     poss,
     submodularity_ratio,
 )
+from evoreel.learning.subsets import influence
 
 EDGES = Draws(3).below(12, (24, 2)).tolist()
 TEXT = """The river flooded the mill. The river flooded the road! Did the river flood
@@ -37,6 +38,17 @@ def test_an_edge_works_both_ways_and_counts_once():
     once, twice = (Influence(edges, 0.3) for edges in ([(0, 1)], [(1, 0), (0, 1), (0, 1)]))
     assert once(0b10) == twice(0b10) == pytest.approx(1.3, abs=0.1)
     assert Influence([(2, 0)], 1, nodes=range(3)).many([0b001, 0b010]) == [2, 1]
+
+
+@pytest.mark.parametrize(("batch", "kept"), [(0, 2**28), (4000, 2**28), (4000, 0)])
+def test_reaches_do_not_depend_on_how_many_are_found_or_kept(monkeypatch, batch, kept):
+    def values():
+        return Influence(EDGES, 0.3, nodes=range(12), cascades=70).many(range(0, 4096, 37))
+
+    usual = values()
+    monkeypatch.setattr(influence, "BATCH_BYTES", batch)
+    monkeypatch.setattr(influence, "KEPT_BYTES", kept)
+    assert values() == usual
 
 
 def test_the_cascades_on_show_are_those_that_are_counted():

@@ -1,6 +1,7 @@
 """Influence maximisation: whom to tell first, so that the news reaches most people."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
@@ -90,8 +91,9 @@ class Influence(SetFunction):
             items = range(self.n)[item - item % together :][:together]
             while len(self.reaches) * each > KEPT_BYTES:
                 self.reaches.popitem()
-            for other, heard in zip(items, sum(self._waves(items)).swapaxes(0, 1), strict=True):
-                self.reaches[other] = int.from_bytes(heard.tobytes(), "little")
+            heard = reduce(np.bitwise_or, self._waves(items))
+            for start, other in enumerate(items):
+                self.reaches[other] = int.from_bytes(heard[:, start].tobytes(), "little")
         return self.reaches[item]
 
     def value(self, subset: int) -> float:
