@@ -43,8 +43,9 @@ def run(draws, F=0.5, generations=120):
     trace = evoreel.run(
         "de", side_lobe, bounds, seed=seed, generations=generations, F=F, vectorized=True
     )
+    even = side_lobe(EVEN)
     for best, gaps in zip(trace.best, trace.best_points, strict=True):
-        yield {"best": best, "even": side_lobe(EVEN), "gaps": gaps}
+        yield {"best": best, "even": even, "gaps": gaps}
 
 
 def draw(now, frame):

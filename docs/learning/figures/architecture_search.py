@@ -36,7 +36,8 @@ def train(draws, widths, points, answers):
         error = (output - answers) / len(points)
         for layer, speed, signal in zip(layers[::-1], speeds[::-1], inputs[::-1], strict=True):
             slopes = signal.T @ error, error.sum(0)
-            error = error @ layer[0].T * (1 - signal**2)
+            if signal is not points:
+                error = error @ layer[0].T * (1 - signal**2)
             for values, velocity, slope in zip(layer, speed, slopes, strict=True):
                 velocity += slope - 0.1 * velocity
                 values -= 0.3 * velocity

@@ -37,12 +37,14 @@ def run(draws, method="POSS", k=4, chance=0.3):
         first = np.argsort(-np.bincount(links.ravel()), kind="stable")[:k].tolist()
     told = [(a, b, turn) for turn, pairs in enumerate(unseen.cascade(first), 1) for a, b in pairs]
     teller, listener, when = np.array(told, int).reshape(-1, 3).T
+    average = unseen(sum(1 << person for person in first))
+    by_greedy = unseen(greedy(practice, k).subset)
     for turn in range(when.max(initial=0) + 1):
         done = when <= turn
         yield {
             "heard": k + done.sum(),
-            "average": unseen(sum(1 << person for person in first)),
-            "greedy": unseen(greedy(practice, k).subset),
+            "average": average,
+            "greedy": by_greedy,
             "homes": homes,
             "links": homes[links],
             "first": homes[first],
