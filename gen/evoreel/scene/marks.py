@@ -115,6 +115,7 @@ class Image(NamedTuple):
 
 Mark = Dots | Lines | Area | Arrows | Text | Ground | Image
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
+_SQUARE = Box(0, 0, 1, 1).outline
 
 
 def varies(mark: Dots | Lines | Area | Arrows) -> bool:
@@ -125,8 +126,10 @@ def varies(mark: Dots | Lines | Area | Arrows) -> bool:
 
 def rects(x: ArrayLike, y: ArrayLike, width: ArrayLike, height: ArrayLike) -> np.ndarray:
     """Closed outlines [m, 5, 2] of rectangles, whose measures broadcast together."""
-    measures = np.stack(np.broadcast_arrays(x, y, width, height), -1).reshape(-1, 1, 4)
-    return measures[..., :2] + measures[..., 2:] * Box(0, 0, 1, 1).outline
+    measures = np.empty((*np.broadcast(x, y, width, height).shape, 4))
+    measures[..., 0], measures[..., 1], measures[..., 2], measures[..., 3] = x, y, width, height
+    measures = measures.reshape(-1, 1, 4)
+    return measures[..., :2] + measures[..., 2:] * _SQUARE
 
 
 def circles(centres: ArrayLike, radius: ArrayLike, sides: int = 48) -> np.ndarray:

@@ -101,7 +101,7 @@ class Panel(NamedTuple):
     def at(self, x: ArrayLike, y: ArrayLike) -> np.ndarray:
         """Canvas positions [..., 2] of data; x and y broadcast together."""
         across, up = self.x.share(x), self.y.share(y)
-        points = np.empty((*np.broadcast_shapes(across.shape, up.shape), 2))
+        points = np.empty((*np.broadcast(across, up).shape, 2))
         points[..., 0] = self.box.x + across * self.box.width
         points[..., 1] = self.box.bottom - up * self.box.height
         return points
