@@ -96,3 +96,34 @@ def test_random_text_gives_a_result_or_an_explanation():
             except BadInput:
                 pass
     assert results > 100
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x", "2*pi", "x*x + x", "0 < x + 1 < 3", "-(x > 0)", "sum(a.best[1:] > x)", "x if x else 1"],
+)
+def test_a_rehearsal_on_other_values_gives_the_same(text):
+    replay = parse(text).rehearsed({"x": np.zeros(1), "a.best": np.zeros((1, 3))})
+    assert (replay(VALUES) == parse(text).evaluate(VALUES)).all()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sum(p^2 - 10*cos(2*pi*p) + 10)",
+        "-exp(mean(cos(p))) + sum(sin(p)*(1 - 3))",
+        "max(sin(p)/-2) - min(cos(sin(p)))",
+        "sum(cos(p)^2 + p*sin(p) + 1/cos(p) - cos(p))",
+    ],
+)
+@pytest.mark.parametrize("reach", [1e-9, 1, 1e3, 1e7, 1e50])
+def test_a_floor_is_never_higher(text, reach):
+    values = {"p": Draws(1).uniform((5000, 2), -reach, reach)}
+    exact, floor = parse(text).evaluate(values), parse(text).floor().evaluate(values)
+    assert not (floor > exact).any()
+    assert reach != 1 or np.allclose(floor, exact, rtol=0, atol=1e-3)
+
+
+@pytest.mark.parametrize("text", ["x^2", "x*cos(x)", "abs(sin(x))", "cos(x) < 0", "x + cos(1)"])
+def test_there_is_no_floor_where_a_wave_may_count_either_way(text):
+    assert parse(text).floor() is None

@@ -8,7 +8,7 @@ from scipy.optimize import differential_evolution
 from scipy.stats import chisquare, ks_2samp
 
 from evoreel import run, sweep
-from evoreel.search import LANDSCAPES, de, storn_price
+from evoreel.search import LANDSCAPES, Formula, de, storn_price
 
 EGG = LANDSCAPES["egg-carton"]
 
@@ -78,6 +78,24 @@ def test_a_plain_loop_over_the_raw_words_makes_the_same_run():
             points[seat] = trial if bowl(trial) <= bowl(parent) else parent
     trace = run("de", bowl, [(-4, 4)] * 2, seed=7, generations=20, population=count)
     assert np.array_equal(trace.points[-1], points)
+
+
+@pytest.mark.parametrize("name", ["egg-carton", "funnel"])
+@pytest.mark.parametrize("dimensions", [2, 12])
+def test_a_floor_spares_evaluations_and_changes_no_run(name, dimensions, monkeypatch):
+    land, exact, call = LANDSCAPES[name].in_dimensions(dimensions), [], Formula.__call__
+    given = {"seeds": range(40), "generations": 150}
+    whole = sweep("de", lambda p: land.objective(p), land.bounds, vectorized=True, **given)
+
+    def counted(formula, points):
+        exact.append(len(points) * (formula is land.objective))
+        return call(formula, points)
+
+    monkeypatch.setattr(Formula, "__call__", counted)
+    spared = sweep("de", land.objective, land.bounds, **given)
+    assert sum(exact) < 0.9 * whole.evaluations[:, -1].sum()
+    for series in ("best", "spread", "mean_step", "best_point"):
+        assert np.array_equal(getattr(spared, series), getattr(whole, series))
 
 
 def test_the_golden_run():
@@ -181,3 +199,12 @@ def test_shares_agree_with_an_independent_measurement(name, settings, solved, wr
         if share is not None:
             error = np.sqrt(share * (1 - share) * (1 / 400 + 1 / 2000))
             assert outcomes.mean() == pytest.approx(share, abs=max(3 * error, 0.01))
+
+
+def test_runs_that_end_early_take_as_long_as_whole_ones():
+    row = storn_price.ROWS["rosenbrock"]
+    land, params = row.landscape, {"population": 10, "F": 0.9, "CR": 0.9, "repair": "none"}
+    whole = sweep("de", land.objective, land.bounds, seeds=range(100), generations=327, **params)
+    spent = np.where(whole.best < storn_price.TARGET, whole.evaluations, np.nan)
+    early = storn_price.evaluations_to_target(row, range(100))
+    assert np.array_equal(early, np.fmin.reduce(spent, axis=1), equal_nan=True)

@@ -3,8 +3,9 @@
 Text is parsed against an allow-list into a tree, and only the tree is ever evaluated.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +14,7 @@ from evoreel.errors import BadInput
 from evoreel.expression.floor import lowered
 from evoreel.expression.syntax import Node, read
 from evoreel.expression.undefined import Strict
-from evoreel.expression.walk import JavaScript, Numbers, numbering
+from evoreel.expression.walk import JavaScript, Numbers, Rehearsal, numbering
 
 __all__ = ["Expression", "numbering", "parse"]
 
@@ -39,6 +40,10 @@ class Expression:
         seeds = next((np.shape(each)[:1] for each in values.values() if np.ndim(each)), ())
         return np.full(seeds, result)
 
+    def rehearsed(self, values: Mapping[str, ArrayLike]) -> Callable[[Mapping[str, Any]], Any]:
+        """A quick `evaluate` for values like these, with any number of seeds. It checks nothing."""
+        return Rehearsal(self.text, values, self.tree).replay
+
     def strict(self, values: Mapping[str, ArrayLike]) -> np.ndarray:
         """As `evaluate`, but a result that hangs on a NaN is NaN, and then all are floats."""
         result = self.evaluate(values)
@@ -59,7 +64,7 @@ class Expression:
     def floor(self) -> "Expression | None":
         """One that is all but equal, never higher and far quicker, if there is one."""
         tree = lowered(self.tree)
-        return None if tree == self.tree else Expression(self.text, tree)
+        return None if tree == self.tree else Expression(f"{self.text}, floored", tree)
 
     def javascript(self, values: Mapping[str, str | Sequence[str]] | None = None) -> str:
         """The same as a JavaScript expression, made from the tree and never from the text.

@@ -1,7 +1,6 @@
 """All that an expression can do, each for NumPy and for JavaScript."""
 
 import math
-import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +13,11 @@ class Operation(NamedTuple):
     javascript: str  # a template; conditions give 0 or 1, so that they count in arithmetic
 
 
+def _power(base: Any, exponent: Any) -> Any:
+    """`**` gives the same square, but slowly."""
+    return np.square(base) if base.ndim and not exponent.ndim and exponent == 2 else base**exponent
+
+
 CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf}
 
 OPERATORS = {
@@ -22,7 +26,7 @@ OPERATORS = {
     "*": Operation(np.multiply, "({} * {})"),
     "/": Operation(np.divide, "({} / {})"),
     "%": Operation(np.mod, "((a, b) => a % b + (a % b * b < 0 ? b : 0))({}, {})"),
-    "^": Operation(operator.pow, "Math.pow({}, {})"),  # unlike np.power, it knows x^2 for x * x
+    "^": Operation(_power, "Math.pow({}, {})"),
     "negate": Operation(np.negative, "(-{})"),
     "<": Operation(np.less, "(+({} < {}))"),
     "<=": Operation(np.less_equal, "(+({} <= {}))"),
@@ -63,7 +67,7 @@ def _rough(wave: np.ufunc, side: int, angles: np.ndarray) -> np.ndarray:
     """
     angles = angles.astype(np.float32)
     slack = side * 2.0**-21 * (1 + float(abs(angles).max(initial=0)))
-    return (wave(angles) + slack).astype(float)
+    return np.add(wave(angles), slack, dtype=float)
 
 
 # For floors. No text can spell these.

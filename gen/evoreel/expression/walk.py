@@ -4,8 +4,9 @@ Inside the walk a series is [T, S], so that it broadcasts against a single numbe
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -29,16 +30,25 @@ def _is_series(value: Any) -> bool:
     return getattr(value, "ndim", 0) == 2
 
 
+def _look_up(values: Mapping[str, Any], name: str) -> np.ndarray:
+    value = np.asarray(values[name]).T
+    return value.astype(float) if value.dtype.kind in "iu" else value
+
+
 class Walk(ABC):
     def __init__(self, text: str, values: Mapping[str, Any]) -> None:
         self.text, self.values = text, values
-        self.numbered = numbering("") in "".join(values)
+        self.numbered = any(name.endswith(numbering("")) for name in values)
 
     @abstractmethod
     def number(self, value: float) -> Any: ...
 
     @abstractmethod
     def apply(self, operation: str, *operands: Any) -> Any: ...
+
+    def do(self, function: Callable[..., Any], *operands: Any) -> Any:
+        """Every step from one array to another goes through here."""
+        return function(*operands)
 
     def fold_series(self, operation: str, series: np.ndarray) -> Any:
         return reduce(lambda left, right: self.apply(operation, left, right), series)
@@ -72,8 +82,7 @@ class Walk(ABC):
             if name not in self.values:
                 fix = suggest(name, (each for each in self.values if "#" not in each))
                 raise self.refuse(f'There is no "{name}". {fix}', node)
-            value = np.asarray(self.values[name]).T
-            return value.astype(float) if value.dtype.kind in "iu" else value
+            return self.do(_look_up, self.values, name)
         parts = list(map(self.visit, node.parts))
         if kind == "index":
             return self.index(node, *parts)
@@ -114,7 +123,7 @@ class Walk(ABC):
             raise self.refuse(f"{problem} The last entry is also [-1].", node)
         if isinstance(index, slice) and not range(count)[index]:
             raise self.refuse("This range is empty. [10:20] means entries 10 to 19.", node)
-        return series[index]
+        return self.do(getitem, series, index)
 
     def numbers(self, node: Node) -> np.ndarray | None:
         """Of the entries of a series, if it has its own. A slice counts from 0, as ever."""
@@ -157,15 +166,51 @@ class Numbers(Walk):
         return np.float64(value)
 
     def apply(self, operation: str, *operands: Any) -> Any:
-        # NumPy's True + True is True, and it will not negate a condition at all.
-        for each in operands:
-            if each.dtype.kind == "b" and operation != "if":
-                return OPERATIONS[operation].numpy(*(each.astype(float) for each in operands))
-        return OPERATIONS[operation].numpy(*operands)
+        if operation != "if":
+            operands = tuple(map(self.counted, operands))
+        return self.do(OPERATIONS[operation].numpy, *operands)
 
     def fold_series(self, operation: str, series: np.ndarray) -> Any:
         ufunc: Any = OPERATIONS[operation].numpy
-        return ufunc.reduce(series.astype(float, copy=False))
+        return self.do(ufunc.reduce, self.counted(series))
+
+    def counted(self, value: Any) -> Any:
+        """NumPy's True + True is True, and it will not negate a condition at all."""
+        return value if value.dtype == float else self.do(np.asarray, value, float)
+
+
+class Rehearsal(Numbers):
+    """It notes the steps that hang on the values, so that `replay` need not walk again."""
+
+    def __init__(self, text: str, values: Mapping[str, Any], tree: Node) -> None:
+        super().__init__(text, values)
+        self.varying = {id(values): values}  # results by id; holding one keeps its id its own
+        self.fixed: dict[int, Any] = {}
+        self.steps: list[tuple[Callable[..., Any], list[int], int]] = []
+        self.end = self.noted(self.result(tree))
+        self.last_use = {each: made for _, operands, made in self.steps for each in operands}
+
+    def noted(self, operand: Any) -> int:
+        if id(operand) not in self.varying:
+            self.fixed[id(operand)] = operand
+        return id(operand)
+
+    def do(self, function: Callable[..., Any], *operands: Any) -> Any:
+        result = function(*operands)
+        if any(id(each) in self.varying for each in operands):
+            self.varying[id(result)] = result
+            self.steps.append((function, list(map(self.noted, operands)), id(result)))
+        return result
+
+    @np.errstate(all="ignore")
+    def replay(self, values: Mapping[str, Any]) -> Any:
+        known = {**self.fixed, id(self.values): values}
+        for function, operands, made in self.steps:
+            known[made] = function(*map(known.get, operands))
+            for each in operands:
+                if self.last_use[each] == made:
+                    known[each] = None
+        return known[self.end]
 
 
 class JavaScript(Walk):

@@ -101,10 +101,11 @@ def _lots(uniforms: np.ndarray, params: DE) -> Iterator[Lot]:
     """Of a block of generations, from their draws [K, draws, S, N]."""
     count = STRATEGIES[params.strategy].donors
     dimensions = uniforms.shape[1] - _draws(params, 0)
-    picks, luck, jde = np.split(uniforms, [count + 1, count + 1 + dimensions], axis=1)
+    picks, rest = uniforms[:, : count + 1], uniforms[:, count + 1 :]
     picks *= np.append(params.population - 1.0 - np.arange(count), dimensions)[:, None, None]
-    donors, first = np.split(picks.astype(np.int16), [count], axis=1)
-    return map(Lot, _donors(donors), CROSSOVERS[params.crossover](first, luck), jde)
+    picks = picks.astype(np.int16)
+    hurdles = CROSSOVERS[params.crossover](picks[:, count:], rest[:, :dimensions])
+    return map(Lot, _donors(picks[:, :count]), hurdles, rest[:, dimensions:])
 
 
 def _jde(traits: np.ndarray, uniforms: np.ndarray) -> np.ndarray:

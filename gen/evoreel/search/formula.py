@@ -1,13 +1,26 @@
 """An objective written in the small language of expressions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evoreel.expression import Expression
+
+
+@lru_cache(64)
+def _function(expression: Expression, dimensions: int) -> Callable[[np.ndarray], Any]:
+    axes = [(name, axis) for axis, name in enumerate("xyz"[:dimensions])]
+    counting = np.arange(1.0, dimensions + 1)[None]
+
+    def values(rows: np.ndarray) -> dict[str, np.ndarray]:
+        return {name: rows[:, axis] for name, axis in axes} | {"p": rows, "i": counting}
+
+    evaluate = expression.rehearsed(values(np.zeros((1, dimensions))))
+    return lambda rows: evaluate(values(rows))
 
 
 @dataclass(frozen=True)
@@ -23,10 +36,8 @@ class Formula:
     def __call__(self, points: ArrayLike) -> np.ndarray:
         points = np.asarray(points, dtype=float)
         rows = points.reshape(-1, points.shape[-1])
-        values: dict[str, Any] = dict(zip("xyz", rows.T, strict=False))
-        values |= {"p": rows, "i": np.arange(1.0, rows.shape[1] + 1)[None]}
         fitness = np.empty(len(rows))
-        fitness[:] = self.expression.evaluate(values)
+        fitness[:] = _function(self.expression, rows.shape[1])(rows)
         return fitness.reshape(points.shape[:-1])
 
     @cached_property

@@ -9,7 +9,7 @@ import numpy as np
 Objective = Callable[[np.ndarray], np.ndarray]
 # What does not hang on the generation before is worked out for a block of generations at once,
 # of about so many numbers. That takes fewer calls, each of which may hand threads' lock over.
-BLOCK = 2**17
+BLOCK = 2**16
 
 
 @dataclass(frozen=True)

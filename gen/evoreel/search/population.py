@@ -7,6 +7,7 @@ seeds, so a seed in a sweep is that seed alone, bit for bit.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -62,11 +63,17 @@ def bell(uniforms: np.ndarray) -> np.ndarray:
     return 2 * (uniforms[0::3] + uniforms[1::3] + uniforms[2::3] - 1.5)
 
 
+@lru_cache(8)
+def _first_seats(runs: int, count: int, repeats: int) -> np.ndarray:
+    """[runs, repeats]. NumPy is slow to repeat a number by itself along so short an axis."""
+    return np.arange(0, runs * count, count)[:, None].repeat(repeats, axis=1)
+
+
 def at_seats(values: np.ndarray, seats: np.ndarray) -> np.ndarray:
     """Each run's own values [..., S, N] at seats [any, S, M], as [..., any, S, M]."""
     runs, count = values.shape[-2:]
-    flat = seats + np.arange(0, runs * count, count)[:, None]
-    return values.reshape(*values.shape[:-2], -1).take(flat, axis=-1, mode="clip")
+    flat = seats + _first_seats(runs, count, seats.shape[-1])
+    return values.reshape(*values.shape[:-2], -1).take(flat, axis=-1, mode="wrap")
 
 
 def either(mask: np.ndarray, chosen: np.ndarray, other: np.ndarray) -> np.ndarray:

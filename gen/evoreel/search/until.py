@@ -14,7 +14,7 @@ from evoreel.search.plan import Plan
 from evoreel.search.population import World
 from evoreel.search.runs import share_out
 
-CHUNK = 60_000  # coordinates. More than in a sweep, since most runs soon leave.
+CHUNK = 120_000  # coordinates. More than in a sweep, since most runs soon leave.
 LEG = 8  # generations between two looks for runs that can leave
 
 
@@ -57,7 +57,8 @@ def _chunk(
     first = world.populate(count, plan.start)
     now = Generation(first.points[:, streams], first.fitness[streams], count)
     params: Any = SimpleNamespace(**vars(plan.params))
-    params.F, params.CR = settings[runs % len(settings)].T[..., None]
+    # Spelt out for each seat, as NumPy is slow to repeat a number along so short an axis.
+    params.F, params.CR = settings[runs % len(settings)].T[..., None].repeat(count, axis=-1)
     ends, going, recent = np.full((len(runs), 2), np.nan), np.arange(len(runs)), [now.fitness]
     for done in range(0, plan.generations or 1, LEG):
         for lot in de.evolve.deal(world, params, min(LEG, plan.generations - done)):

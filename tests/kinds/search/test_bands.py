@@ -199,3 +199,14 @@ def test_a_side_that_ends_early_keeps_its_line_to_the_end():
     }
     assert ends["secondary"] == ends["tertiary"]
     assert "keeps its last value" in " ".join(texts(frame))
+
+
+def test_a_claim_on_some_entries_has_the_interval_that_it_has_on_all(tmp_path):
+    def estimate(value):
+        table = {"kind": "bands", "landscape": "bowl", "seeds": 30, "generations": 9}
+        table |= {"show": ["best"], "claims": {"a": {"value": value}}}
+        return Figure.of(table, folder=tmp_path).check()[0].estimate
+
+    some = estimate("spread[-1] / spread[2] + max(mean_step[3:5])")
+    assert some == estimate("(1*spread)[-1] / (1*spread)[2] + max((1*mean_step)[3:5])")
+    assert some.low < some.value < some.high

@@ -1,6 +1,6 @@
 """One run on its map, at any moment of the film."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -35,8 +35,11 @@ class Animation(MapRoom):
         super().__init__(view.terrain)
         self.view, self.trace, self.timetable, self.side = view, view.trace, timetable, side
         self.classes = classes
-        self._told = lru_cache(1)(view.explainer.marks)  # a quick generation shows it all along
-        self._standing = lru_cache(1)(self.standing)  # and in a slow one the members mostly wait
+        # A generation spans several frames, and in a slow one the members mostly wait.
+        self._resting = lru_cache(2)(lambda at: (view.unit(at), view.best(at)))
+        self._journey = lru_cache(1)(partial(view.explainer.journey, view.terrain))
+        self._standing = lru_cache(1)(self.standing)
+        self._refocus = lru_cache(1)(self.refocus)
         self.stride, every = (
             -(-count // most)
             for count, most in zip(self.trace.fitness.shape, FOLLOWED, strict=True)
@@ -67,10 +70,8 @@ class Animation(MapRoom):
     def marks(self, now: Now) -> Frame:
         shot = now.beat.tag or Shot()
         generation, viewport = self.generation(now.step), self.viewport(now.step)
-        if shot.manner == "refocus" and self.viewport(shot.earlier) is not viewport:
-            viewport, marks = self.refocus(
-                self.viewport(shot.earlier), viewport, generation, now.phase
-            )
+        if shot.manner == "refocus" and (old := self.viewport(shot.earlier)) is not viewport:
+            viewport, marks = self._refocus(old, viewport, generation, max(now.phase, CUT))
         elif one_point.single(self.trace):
             marks = self.so_far(viewport, generation)
         elif shot.manner == "refocus" or not self.timetable.breeds(self.side, now.step):
@@ -97,7 +98,7 @@ class Animation(MapRoom):
         news = [mark.box.inset(-5) for mark in overlay if isinstance(mark, Text)]
         told = [  # a label half hidden by the news would be worse than none
             mark
-            for mark in self._told(viewport, generation, phase, worded)
+            for mark in self.view.explainer.told(viewport, generation, phase, worded)
             if not (news and isinstance(mark, Text) and any(map(mark.box.overlap, news)))
         ]
         return marks + told + overlay
@@ -106,15 +107,16 @@ class Animation(MapRoom):
         self, viewport: Viewport, generation: int, moved: float
     ) -> tuple[list[Mark], list[Mark], bool]:
         """The members, `moved` of the way to the next; the overlay; and if they are one dot."""
-        view, best = self.view, self.view.best(generation)
-        points = resting = view.unit(generation)
+        view, (resting, best) = self.view, self._resting(generation)
+        points = resting
         if moved:
-            before, after = view.explainer.journey(self.terrain, generation)
+            before, after = self._journey(generation)
             gliding = self.terrain.settled(before + (after - before) * moved)
             # A newcomer has come from nowhere, so it appears halfway through.
             stays = self.trace.stays[generation, :, None]
             points = np.where(stays, gliding, after if moved > 0.5 else resting)
-            keeps_the_lead = ((before == best) & (after == view.best(generation + 1))).all(-1)
+            _, next_best = self._resting(generation + 1)
+            keeps_the_lead = ((before == best) & (after == next_best)).all(-1)
             best = points[keeps_the_lead.argmax()] if keeps_the_lead.any() else best
         places = viewport.at_unit(points)
         marks = self.trails(viewport, generation, places) if view.trails else []
@@ -144,7 +146,7 @@ class Animation(MapRoom):
         self, old: Viewport, new: Viewport, generation: int, phase: float
     ) -> tuple[Viewport, list[Mark]]:
         """A moment in the change from one lens to another."""
-        points, grown = self.view.unit(generation), ease(phase, CUT, 1)
+        (points, best), grown = self._resting(generation), ease(phase, CUT, 1)
         closer = new.lens.level > old.lens.level
         viewport = old if closer and phase <= CUT else new
 
@@ -153,7 +155,7 @@ class Animation(MapRoom):
 
         places = between(points)
         marks = self.view.members(viewport, generation, places)
-        marks += viewport.ring(between(self.view.best(generation)), places)
+        marks += viewport.ring(between(best), places)
         if closer and grown < 1:
             window = between(new.lens.outline)
             marks.append(Lines(window, "ink", 1.5, halo=True, clip=viewport.box.inset(-1)))

@@ -24,6 +24,7 @@ WINNER = Dots((), "ink", 12, hollow=True, width=1.4)
 
 # The phases at which each part of the explainer begins.
 DIFFERS, STEPS, MUTATES, CROSSES, DUELS = 0.16, 0.34, 0.48, 0.55, 0.71
+DRAWN, DIFFERED, CROSSED = 0.05, STEPS - 0.05, DUELS - 0.06  # and at which some end
 # The base, then each pair's plus and minus, in the trace's order.
 ROLES = {
     "rand/1": ("a", "b", "c"),
@@ -47,6 +48,7 @@ class Cast(NamedTuple):
 
 class Duel(Explainer):
     narrated = True
+    pauses = ((DRAWN, DIFFERS), (DIFFERED, STEPS), (MUTATES, CROSSES), (CROSSED, DUELS), (DUELS, 1))
 
     def __init__(self, trace: Trace, strategy: str = "rand/1", adaptive: bool = False) -> None:
         super().__init__(trace)
@@ -109,8 +111,8 @@ class Duel(Explainer):
     def journey(self, terrain: Terrain, generation: int) -> tuple[np.ndarray, np.ndarray]:
         """A winner goes to its trial, though a change in mid-run may then take it elsewhere."""
         trace, (before, after) = self.de, super().journey(terrain, generation)
-        size, spent = trace.sizes[generation], np.diff(trace.evaluations[generation:][:2])
-        if spent > size or trace.sizes[generation + 1] != size:
+        size, (spent, then) = trace.sizes[generation], trace.evaluations[generation:][:2]
+        if then - spent > size or trace.sizes[generation + 1] != size:
             after = before.copy()
         trials = terrain.unit(trace.trials[generation])
         after[: len(trials)] = trials
@@ -123,7 +125,7 @@ class Duel(Explainer):
         ringed = phase > DUELS and self.de.won[generation, cast.seat]
         shown = [*self.roles, "parent"]
         if phase > DIFFERS:
-            heads = minus + (plus - minus) * ease(phase, DIFFERS, STEPS - 0.05)
+            heads = minus + (plus - minus) * ease(phase, DIFFERS, DIFFERED)
             marks.append(DIFFERENCE._replace(tails=minus, heads=_short(minus, heads, 6), clip=box))
         if phase > STEPS:
             # The copy slides off the difference, shrinking or growing, until it lands on the base.
@@ -144,15 +146,16 @@ class Duel(Explainer):
             shown += ["mutant"]
         marks.append(
             DONOR._replace(
-                points=viewport.inside(cast.donors), radius=5.5 * ease(phase, -0.04, 0.05)
+                points=viewport.inside(cast.donors), radius=5.5 * ease(phase, -0.04, DRAWN)
             )
         )
         marks.append(PARENT._replace(points=viewport.inside(cast.parent)))
         if phase > CROSSES:
-            trial = cast.parent + (cast.trial - cast.parent) * ease(phase, CROSSES, DUELS - 0.06)
-            marks.insert(0, Lines([cast.parent, trial], "muted", 1.1, (1.5, 3), clip=box))
+            trial = cast.parent + (cast.trial - cast.parent) * ease(phase, CROSSES, CROSSED)
+            way = np.array([cast.parent, trial])
+            marks.insert(0, Lines(way, "muted", 1.1, (1.5, 3), clip=box))
             marks.append(TRIAL._replace(points=viewport.inside(trial)))
-        if phase > DUELS - 0.06:
+        if phase > CROSSED:
             shown += ["trial"]
         if ringed:
             marks.append(WINNER._replace(points=viewport.inside(cast.trial)))
@@ -184,12 +187,13 @@ class Duel(Explainer):
             np.vstack([cast.donors[2::2], cast.path[:-1]]),
             np.vstack([cast.donors[1::2], cast.path[1:]]),
         )
-        along = tails + (heads - tails) * np.linspace(0, 1, 24)[:, None, None]
+        along = tails + (heads - tails) * _ALONG
         rings = np.array([cast.parent, cast.trial, cast.path[-1]]) + _RING
         parts = [super().obstacles(viewport, generation), along, rings]
         return np.concatenate([part.reshape(-1, 2) for part in parts])
 
 
+_ALONG = np.linspace(0, 1, 24)[:, None, None]
 _RING = 7 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1), (0, 0), (0, 0)])[:, None]
 
 

@@ -20,11 +20,13 @@ class Explainer:
     """The members move to their next places."""
 
     narrated = False
+    pauses: tuple[tuple[float, float], ...] = ()  # phases between which `marks` stay the same
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         # A generation spans several frames, but its labels are placed once.
         self.labels = lru_cache(2)(self._labels)
+        self._marks = lru_cache(1)(self.marks)
 
     def legend(self) -> Legend:
         """What its marks stand for."""
@@ -42,6 +44,11 @@ class Explainer:
     def marks(self, viewport: Viewport, generation: int, phase: float, worded: bool) -> list[Mark]:
         """The explanation so far, over the members. `worded`: there is time to read labels."""
         return []
+
+    def told(self, viewport: Viewport, generation: int, phase: float, worded: bool) -> list[Mark]:
+        """`marks`, and the very same ones for as long as nothing moves."""
+        phase = next((end for start, end in self.pauses if start < phase <= end), phase)
+        return self._marks(viewport, generation, phase, worded)
 
     def standing(self, viewport: Viewport, generation: int, moved: float) -> list[Mark]:
         """What belongs to the population itself, under the members; the last generation has it."""
@@ -62,6 +69,8 @@ class Explainer:
             for name in self.names(viewport, generation, worded)
             if near.x <= name.x <= near.right and near.y <= name.y <= near.bottom
         ]
+        if not names:
+            return {}
         placed = place(
             names, viewport.box.inset(2), viewport.taken, self.obstacles(viewport, generation), 9
         )

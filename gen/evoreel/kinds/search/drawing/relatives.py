@@ -21,6 +21,7 @@ class Lottery(Explainer):
     """Discs show each member's tickets. Two are drawn, and their blend may mutate."""
 
     narrated = True
+    pauses = ((0, 0.25), (0.25, 0.42), (0.42, 0.57), (0.72, 1))
 
     def legend(self) -> Legend:
         return [
@@ -80,13 +81,14 @@ class Lottery(Explainer):
         return marks
 
     def names(self, viewport: Viewport, generation: int, worded: bool) -> Sequence[Text]:
-        return [tag("child", self.cast(viewport, generation)[3], "bad")] * worded
+        return [tag("child", self.cast(viewport, generation)[3], "bad")] if worded else []
 
 
 class Ellipse(Explainer):
     """The distribution's outline at two deviations, and the better half that pulls it along."""
 
     narrated = True
+    pauses = ((0.28, 0.55), (0.72, 1))
 
     def legend(self) -> Legend:
         return [(ELLIPSE, "sampled here (2σ)"), (MEAN, "mean"), (DONOR, "better half")]

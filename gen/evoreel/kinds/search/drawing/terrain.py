@@ -35,7 +35,9 @@ class Terrain:
 
     def plane(self, points: np.ndarray, fitness: np.ndarray | None = None) -> np.ndarray:
         """Points [..., 2] from points [..., D]. Those of an `Excerpt` may have just the two."""
-        return points if points.shape[-1] < len(self.bounds) else points[..., self.axes]
+        if points.shape[-1] < len(self.bounds) or (points.shape[-1], *self.axes) == (2, 0, 1):
+            return points
+        return points[..., self.axes]
 
     def _scaled(self, values: np.ndarray) -> np.ndarray:
         values = values.clip(-FAR, FAR)
@@ -44,18 +46,19 @@ class Terrain:
         )
 
     @cached_property
-    def _ends(self) -> np.ndarray:
-        return self._scaled(self.limits)
+    def _span(self) -> tuple[np.ndarray, np.ndarray]:
+        low, high = self._scaled(self.limits)
+        return low, high - low
 
     def unit(self, points: np.ndarray, fitness: np.ndarray | None = None) -> np.ndarray:
         """Points [..., D] on the plane [..., 2], where the bounds run from 0 to 1."""
-        low, high = self._ends
-        return (self._scaled(self.plane(points, fitness)) - low) / (high - low)
+        low, width = self._span
+        return (self._scaled(self.plane(points, fitness)) - low) / width
 
     def values(self, lens: Lens, count: int = 2) -> np.ndarray:
         """So many evenly placed values [count, 2] of each axis, from edge to edge of a lens."""
-        low, high = self._ends
-        corners = low + (high - low) * (lens.size * np.arange(2)[:, None] + (lens.x, lens.y))
+        low, width = self._span
+        corners = low + width * (lens.size * np.arange(2)[:, None] + (lens.x, lens.y))
         values = np.linspace(corners[0], corners[1], count)
         return np.exp(values, out=values, where=self.logs)
 

@@ -40,11 +40,13 @@ class RunView(NamedTuple):
     def members(self, viewport: Viewport, generation: int, places: np.ndarray) -> list[Mark]:
         """A generation at canvas positions [N, 2]. Those that cannot be the best look different."""
         infeasible, failed = self.trace.infeasible[generation], self.trace.failed[generation]
+        if not np.count_nonzero(left_out := infeasible | failed):
+            return viewport.members(places)
         marks: list[Mark] = []
         for look, odd in ((INFEASIBLE, infeasible), (FAILED, failed)):
             if odd.any():
                 marks += viewport.members(places[odd], look, len(places))
-        return marks + viewport.members(places[~(infeasible | failed)], count=len(places))
+        return marks + viewport.members(places[~left_out], count=len(places))
 
 
 class MapRoom(Part):

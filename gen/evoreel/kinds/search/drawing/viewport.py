@@ -64,8 +64,17 @@ class Viewport:
         return self.at_unit(self.terrain.unit(points))
 
     def at_unit(self, points: np.ndarray) -> np.ndarray:
-        box = self.box
-        return (box.x, box.bottom) + self.lens.look(points) * (box.width, -box.height)
+        corner, origin, scale = self._mapping
+        return origin + (points - corner) / self.lens.size * scale
+
+    @cached_property
+    def _mapping(self) -> tuple[np.ndarray, ...]:
+        box, lens = self.box, self.lens
+        return tuple(np.array([(lens.x, lens.y), (box.x, box.bottom), (box.width, -box.height)]))
+
+    @cached_property
+    def _edges(self) -> tuple[np.ndarray, ...]:
+        return tuple(self.box.inset(-1).outline[[0, 2]])
 
     @cached_property
     def locator(self) -> "Viewport | None":
@@ -122,8 +131,9 @@ class Viewport:
 
     def inside(self, places: np.ndarray) -> np.ndarray:
         """Those of the canvas positions [n, 2] that are on the viewport."""
-        places = places.reshape(-1, 2)
-        return places[self.box.inset(-1).holds(places)]
+        places, (low, high) = places.reshape(-1, 2), self._edges
+        within = (places >= low) & (places <= high)
+        return places if np.count_nonzero(within) == within.size else places[within.all(-1)]
 
     def pointers(self, places: np.ndarray, size: float) -> np.ndarray:
         """Triangles [m, 4, 2] at the edge, which point at the positions that lie beyond it."""
