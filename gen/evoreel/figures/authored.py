@@ -5,6 +5,7 @@ Their modules come from source, never from bytecode, and nothing is written besi
 
 import hashlib
 import importlib
+import io
 import linecache
 import os
 import sys
@@ -12,7 +13,7 @@ import sysconfig
 import time
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -100,7 +101,11 @@ class _Session:
 
     def forget(self) -> None:
         for name in self.names:
-            sys.modules.pop(name, None)
+            # The collector may close a file under its buffer, which the end of a script does not.
+            for held in list(getattr(sys.modules.pop(name, None), "__dict__", {}).values()):
+                if issubclass(type(held), io.IOBase):
+                    with suppress(OSError, ValueError):
+                        held.flush()
         self.names, self.loaded, self.pristine = set(), {}, {}
 
     def load(self, path: Path) -> ModuleType:

@@ -116,7 +116,7 @@ class _Paths(list[Path]):
         return _Paths(given) if type(given) is list and set(map(type, given)) == {Path} else given
 
     def __reduce__(self) -> Any:
-        each = [path.vertices for path in self]
+        each: list[Any] = [path.vertices for path in self]
         return _paths, (np.concatenate(each), [*map(len, each)], [path.codes for path in self])
 
 
