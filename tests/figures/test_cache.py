@@ -77,7 +77,7 @@ def test_an_edit_redoes_only_its_own_work_and_warm_equals_cold(
 
 
 def test_the_key_covers_our_source_and_the_libraries(tmp_path, monkeypatch):
-    salt = caching._salt.__wrapped__
+    salt = caching.salt.__wrapped__
     (tmp_path / "figures").mkdir()
     monkeypatch.setattr(caching, "__file__", str(tmp_path / "figures" / "cache.py"))
     salts = [salt()]
@@ -89,7 +89,7 @@ def test_the_key_covers_our_source_and_the_libraries(tmp_path, monkeypatch):
 
     cache = Cache(tmp_path / "cache")
     put(cache, "key")
-    monkeypatch.setattr(caching, "_salt", salt)
+    monkeypatch.setattr(caching, "salt", salt)
     assert cache.get("key") is None
 
 

@@ -69,12 +69,12 @@ def test_files_are_painted_again_only_when_the_scene_or_the_renderer_changes(run
     assert painted(runner, "title = 'New'\n" + SHORT) != first
     assert painted(runner, SHORT + "poster = 0") != painted(runner, SHORT + "poster = 30")
     assert painted(runner, SHORT, Order(("mp4", "png"), "dark")) != first
-    monkeypatch.setattr(cache, "_salt", lambda parts: "edited")
+    monkeypatch.setattr(cache, "salt", lambda parts: "edited")
     assert painted(runner, SHORT) != first
     monkeypatch.undo()
 
-    salt = cache._salt
-    monkeypatch.setattr(cache, "_salt", lambda parts: "edited" if "" in parts else salt(parts))
+    salt = cache.salt
+    monkeypatch.setattr(cache, "salt", lambda parts: "edited" if "" in parts else salt(parts))
     monkeypatch.setattr(files, "write", None)
     assert painted(runner, SHORT) == first
 

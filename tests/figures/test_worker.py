@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from evoreel import BadInput, Figure
 from evoreel.cli import main
-from evoreel.figures import pipeline
+from evoreel.figures import launch, pipeline, worker
 
 LEVEL = """
 seed = 1
@@ -267,6 +267,40 @@ def test_a_killed_script_leaves_no_process_though_its_code_is_deaf(figure, tmp_p
     for each in left:
         each.kill()
     assert not left
+
+
+@pytest.mark.parametrize("forks", {False, launch.FORKS})
+def test_no_figure_sees_what_another_did_to_its_process(figure, tmp_path, monkeypatch, forks):
+    monkeypatch.setattr(launch, "FORKS", forks)
+    code = """
+import os, numpy
+numpy.loads = getattr(numpy, "loads", 0) + 1
+log = open("log", "w")
+log.write("never flushed")
+def cost(p): return numpy.loads + int(os.environ.get("MORE", 0))
+"""
+    made = figure("inputs = ['none']" + LEVEL, code)
+    launch.warm()
+    first = values(made)
+    assert values(made) == first
+    assert (tmp_path / "log").read_text() == "never flushed"
+    launch.warm()
+    monkeypatch.setenv("MORE", "10")
+    assert values(made) == [first[0] + 10]
+    worker.stop_all()
+    assert values(made) == [first[0] + 10]
+
+
+def test_a_killed_build_leaves_no_temporary_file(figure, tmp_path):
+    figure("inputs = []" + LEVEL, "import time\ndef cost(p): open('begun', 'w'); time.sleep(60)")
+    (temporary := tmp_path / "tmp").mkdir()
+    command = [sys.executable, "-c", "import evoreel.cli as c; c.main(['check', 'f.toml'])"]
+    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(temporary)}) as build:
+        while not (tmp_path / "begun").exists() and build.poll() is None:
+            time.sleep(0.05)
+        build.kill()
+    assert (tmp_path / "begun").exists()
+    assert not list(temporary.iterdir())
 
 
 def test_vectorized_is_suggested_once_and_only_if_the_calls_are_slow(figure, capsys, monkeypatch):

@@ -25,6 +25,7 @@ from typing import Any, NamedTuple
 FOLDER = ".evoreel-cache"
 RECORD = "record"
 KEEP_BYTES = 1_000_000_000
+RENDERER = ("render", "scene")  # all of evoreel that stands between a scene and its files
 OURS = re.compile(r"evoreel-(entry-[0-9a-f]{32}|draft-\w{8})")
 LIBRARIES = ("av", "cmaes", "contourpy", "imageio", "matplotlib", "numpy", "pillow", "scikit-learn")
 
@@ -86,17 +87,18 @@ def installed() -> list[str]:
 
 
 @cache
-def _salt(parts: tuple[str, ...] = ("",)) -> str:
+def salt(parts: tuple[str, ...] = ("",)) -> str:
+    """A digest of these folders of evoreel's source, and of the libraries' versions."""
     package = Path(__file__).parents[1]
-    salt = hashlib.sha256(repr(versions()).encode())
+    total = hashlib.sha256(repr(versions()).encode())
     for part in parts:
         for folder, folders, names in os.walk(package / part):
             skipped = {"__pycache__", "site"} if folder == str(package) else {"__pycache__"}
             folders[:] = sorted({*folders} - skipped)
             for name in sorted(names):
                 if "." in name[1:] and not name.endswith(".pyc"):
-                    salt.update(digest(f"{folder}/{name}").encode())
-    return salt.hexdigest()
+                    total.update(digest(f"{folder}/{name}").encode())
+    return total.hexdigest()
 
 
 def site_root(path: Path) -> Path:
@@ -140,7 +142,7 @@ class Cache:
             yield Cache(Path(folder), throwaway=True)
 
     def _folder(self, key: object) -> Path:
-        return self.root / f"evoreel-entry-{brief([self.throwaway or _salt(self.made_by), key])}"
+        return self.root / f"evoreel-entry-{brief([self.throwaway or salt(self.made_by), key])}"
 
     def _digest(self, path: str) -> str:
         """A cache that may only be read serves one quick look, so it reads each source once."""

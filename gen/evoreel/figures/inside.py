@@ -1,6 +1,7 @@
 """The inside of a worker: it answers calls, and reports on code that does not return."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -15,9 +16,14 @@ from types import FrameType
 from typing import IO, Any
 
 from evoreel.errors import BadInput
-from evoreel.figures import authored
+from evoreel.figures import authored, cache
 
 _TICK = 0.5
+_NEEDED = ("evoreel.figures.snapshot", "evoreel.figures.pipeline")
+_LIKELY = (
+    *("evoreel.kinds.own.kind", "evoreel.render.files", "evoreel.render.films"),
+    *("evoreel.render.scene_data", "imageio.v3", "imageio.plugins.pillow"),
+)
 _answers: IO[bytes] | None = None
 _sending = threading.Lock()
 _working = threading.Event()
@@ -35,6 +41,21 @@ def progress(share: float) -> None:
     _send("progress", share)
 
 
+def template() -> None:
+    """Do once what every worker would, and go on to `main` in each copy."""
+    from evoreel.figures import forks
+
+    gc.disable()
+    for name in (*_NEEDED, *_LIKELY):
+        import_module(name)
+    for parts in (("",), cache.RENDERER):
+        cache.salt(parts)  # of the source as it was imported, whatever is edited later
+    gc.freeze()  # none of this is garbage. The author's objects are collected as in any script.
+    gc.enable()
+    forks.serve()
+    main()
+
+
 def main() -> None:
     global _answers
     # The pipes become ours alone: an author's print goes to standard error, and input() ends.
@@ -47,7 +68,7 @@ def main() -> None:
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[questions, calls], daemon=True).start()
     threading.Thread(target=_watch, daemon=True).start()
-    for name in ("evoreel.figures.snapshot", "evoreel.figures.pipeline"):
+    for name in _NEEDED:
         import_module(name)
 
     with ExitStack() as stack:

@@ -137,7 +137,7 @@ def _chunks(figure: FigureFile, questions: Sequence[Question]) -> list[range]:
 
 
 def _in_own_worker(figure: FigureFile, questions: list[Question], chunks: list[range]) -> Batch:
-    own = worker.take(figure)
+    own = worker.Worker(figure)
     try:
         return own.call(batch, figure, questions, chunks, progress=None)
     finally:

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from evoreel.errors import BadInput, blame
 from evoreel.figures import animations, authored
+from evoreel.figures.cache import RENDERER
 from evoreel.figures.runner import Runner
 from evoreel.scene import Canvas, Scene, still
 from evoreel.scene.digest import digested, frame_digest, numbers
@@ -18,7 +19,6 @@ MOVING = ("mp4", "gif")
 STILL = ("png", "webp", "svg", "pdf")
 SCENE = "scene.js"  # the format that a page's player draws from
 WIDTHS = {False: 1280, True: 720}  # pixels, of the wide and the narrow form
-RENDERER = ("render", "scene")  # all of evoreel that stands between a scene and its files
 
 
 class Order(NamedTuple):

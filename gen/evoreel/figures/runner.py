@@ -113,7 +113,7 @@ class Runner:
             return work(self, *arguments, *filter(None, [progress]))
         from evoreel.figures import inside
 
-        self._worker = self._worker or worker.take(self.figure)
+        self._worker = self._worker or worker.Worker(self.figure)
         arguments += (inside.progress,) * bool(progress)
         result, imported = self._worker.call(_worked, self, work, arguments, progress=progress)
         self.imported |= imported

@@ -1,7 +1,7 @@
 """The process in which one figure's own code runs, as seen from the build.
 
-A worker is started ahead of need, does the calls of one figure, and is thrown away. `inside` is
-its other half.
+A worker does the calls of one figure, and is thrown away. `launch` starts it, and `inside` is its
+other half.
 """
 
 import atexit
@@ -21,44 +21,21 @@ from typing import IO, Any
 from weakref import WeakSet
 
 from evoreel.errors import BadInput
+from evoreel.figures import launch
 from evoreel.figures.figure import FigureFile
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.main()"
 _SAY_AFTER = 20  # seconds in one call, after which the author is told where it is
 STALL = 60  # seconds for one step of a run, unless the figure sets its `timeout`
 _LEAST_SILENCE = 5  # seconds. A busy machine can keep a sound worker quiet for a while.
 SOURCES: set[str] = set()  # the authors' files that workers have imported
-_lock = threading.Lock()
-_spare: list["Worker"] = []
 _busy: WeakSet["Worker"] = WeakSet()
 
 
-def _surroundings() -> tuple[list[str], dict[str, str]]:
-    # With a fixed hash seed, a set of strings comes in the same order in every run.
-    fixed = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
-    usual = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
-    # Or glibc hands each large array's memory back to Linux, and the next pays for it again.
-    usual |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
-    return [str(Path(each).absolute()) for each in sys.path], {**usual, **os.environ, **fixed}
-
-
 class Worker:
-    def __init__(self) -> None:
-        self.figure: FigureFile | None = None
+    def __init__(self, figure: FigureFile) -> None:
+        self.figure = figure
         self.stuck = (0.0, "")  # how long one call of the author's has lasted, and its lines
-        self._surroundings = search_path, environment = _surroundings()
-        theirs, ours = os.pipe()
-        self._lifeline = os.fdopen(ours, "wb")
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *search_path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=environment,
-            pass_fds=[theirs] * (sys.platform == "linux"),
-            start_new_session=True,  # Ctrl-C is for the build, which then stops all that this began
-        )
-        _die_with(theirs, self._process.pid)
+        self._process = launch.fresh()
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._crash = bytearray()  # Python's own report of one
         heard = self._process.stdout, self._answers, self._crash
@@ -66,6 +43,7 @@ class Worker:
         self._receiver.start()
         self._echo = threading.Thread(target=_echo, args=[self._process.stderr], daemon=True)
         self._echo.start()
+        _busy.add(self)
 
     def call(
         self, work: Callable[..., Any], *arguments: Any, progress: Callable[[float], None] | None
@@ -73,7 +51,7 @@ class Worker:
         """`work(*arguments)` in the figure's session. It may report to `inside.progress`."""
         import cloudpickle
 
-        assert self.figure and self._process.stdin
+        assert self._process.stdin
         told, silence = False, None
         try:
             request = cloudpickle.dumps((self.figure.folder, self.figure.code, work, arguments))
@@ -111,7 +89,6 @@ class Worker:
             self.stuck = (0.0, "")
 
     def _mind_the_time(self, told: bool) -> None:
-        assert self.figure
         (seconds, lines), limit = self.stuck, self.figure.spec.timeout
         if seconds >= limit:
             self.kill()
@@ -121,7 +98,6 @@ class Worker:
             print(f"\n{self.figure.path}: Your code is still running.\n{lines}", file=sys.stderr)
 
     def _mind_the_stall(self, seconds: float, lines: str) -> None:
-        assert self.figure
         if seconds >= STALL and "timeout" not in self.figure.spec.model_fields_set:
             self.kill()
             problem = f"run has yielded nothing for {STALL:g} seconds. Let its loop reach a yield"
@@ -129,7 +105,6 @@ class Worker:
 
     def _mind_the_silence(self, seconds: int) -> None:
         """A loop in compiled code lets no other thread report. Aborting it leaves its lines."""
-        assert self.figure
         self.stuck = (seconds, self.stuck[1])
         if seconds >= max(self.figure.spec.timeout, _LEAST_SILENCE):
             self._process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGABRT)
@@ -143,7 +118,7 @@ class Worker:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
         self.kill()
-        own = {*map(str, self.figure.code if self.figure else ()), *SOURCES}
+        own = {*map(str, self.figure.code), *SOURCES}
         self._receiver.join(1)
         dump = self._crash.decode("unicode_escape", "replace")
         places = [
@@ -154,7 +129,6 @@ class Worker:
         return "".join(traceback.format_list(places[7::-1])).rstrip()
 
     def _death(self) -> str:
-        assert self.figure
         lines, status = self._last_lines(), self._process.returncode
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         names = ", ".join(sorted(each.name for each in self.figure.code))
@@ -174,26 +148,10 @@ class Worker:
         _busy.discard(self)
         with suppress(OSError):
             self._process.stdin.close()
-        if self.figure:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(2)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(2)
         self.kill()
         self._echo.join(1)
-        self._lifeline.close()
-
-
-def _die_with(lifeline: int, group: int) -> None:
-    """Have Linux kill a group of processes when a pipe closes, as it does however the build ends.
-
-    Elsewhere a thread of the worker's does that, unless compiled code keeps it from running.
-    """
-    if sys.platform == "linux":
-        import fcntl
-
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -group)
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    os.close(lifeline)
 
 
 def _receive(pipe: BufferedReader, answers: "queue.SimpleQueue[bytes]", crash: bytearray) -> None:
@@ -214,32 +172,13 @@ def _echo(output: IO[bytes]) -> None:
             print(line.decode(errors="replace"), end="", file=sys.stderr)
 
 
-def warm() -> None:
-    """Start a worker now, so that its imports are done when a figure needs it."""
-    with _lock:
-        if not _spare:
-            _spare.append(Worker())
-
-
-def take(figure: FigureFile) -> Worker:
-    with _lock:
-        worker = _spare.pop() if _spare else Worker()
-    if worker._surroundings != _surroundings():
-        worker.close()
-        worker = Worker()
-    worker.figure = figure
-    _busy.add(worker)
-    return worker
-
-
 def busy(path: Path | None = None) -> list[Worker]:
     """The workers of the figure at a path, or of all."""
-    return [each for each in list(_busy) if each.figure and path in (None, each.figure.path)]
+    return [each for each in list(_busy) if path in (None, each.figure.path)]
 
 
 @atexit.register
 def stop_all() -> None:
     for worker in busy():
         worker.kill()
-    while _spare:
-        _spare.pop().close()
+    launch.stop()

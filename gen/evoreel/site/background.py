@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from evoreel.errors import BadInput
-from evoreel.figures import parallel, worker
+from evoreel.figures import launch, parallel, worker
 from evoreel.figures.cache import Cache
 from evoreel.figures.pipeline import Job, Manifest, attempt
 from evoreel.site.watcher import Watcher
@@ -138,7 +138,7 @@ class Background:
             if all(task.result or task.stuck[0] >= _WAIT_FOR_ONE_CALL for task in new):
                 break
         if jobs:
-            worker.warm()  # for the next edit
+            launch.warm()  # for the next edit
         return [self._tasks[job.figure.path].take() for job in jobs]
 
     def close(self) -> None:

@@ -25,7 +25,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url
 
 from evoreel.errors import BadInput
-from evoreel.figures import worker
+from evoreel.figures import launch
 from evoreel.figures.cache import FOLDER, Cache
 from evoreel.figures.pipeline import Job, Manifest, build_all
 from evoreel.figures.source import MAX_BYTES
@@ -91,7 +91,7 @@ class EvoreelPlugin(BasePlugin[Options]):
             config.site_url = url.removesuffix("/") + "/"  # only the host knows it
         self.cache = Cache(self.root / FOLDER)
         if any(map(_may_run_every_time, Path(config.docs_dir).rglob("*.toml"))):
-            worker.warm()
+            launch.warm()
         self.errors: list[str] = []
         self.reported: set[str] = set()
         self.reading = ""

@@ -1,0 +1,72 @@
+"""Where a worker's process comes from: one in which no author's code has run, started early."""
+
+import os
+import subprocess
+import sys
+import threading
+import weakref
+from pathlib import Path
+from typing import Any
+
+from evoreel.figures.cache import installed
+
+FORKS = sys.platform == "linux"
+_START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.{}()"
+_lock = threading.RLock()
+_source: Any = None  # a `Template` or a `_Spare`
+_surroundings: object = None  # in which that was started
+
+
+class _Spare:
+    """A new interpreter, for one worker."""
+
+    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        # Ctrl-C is for the build, which then stops all that this began.
+        self.process = subprocess.Popen(command, env=environment, start_new_session=True, **pipes)
+        self._unwanted = weakref.finalize(self, _end, self.process)
+
+    def take(self) -> "subprocess.Popen[bytes]":
+        global _source
+        _source = None
+        self._unwanted.detach()
+        return self.process
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    process.communicate()
+
+
+def warm() -> None:
+    """Start a process now, so that its imports are done when a figure needs it."""
+    global _source, _surroundings
+    # With a fixed hash seed, a set of strings comes in the same order in every run.
+    fixed = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
+    usual = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+    # Or glibc hands each large array's memory back to Linux, and the next pays for it again.
+    usual |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
+    environment = {**usual, **os.environ, **fixed}
+    command = [sys.executable, "-c", _START.format("template" if FORKS else "main")]
+    command += [str(Path(each).absolute()) for each in sys.path]
+    now = command, environment, installed()
+    with _lock:
+        if _source and _surroundings == now and _source.process.poll() is None:
+            return
+        if FORKS:
+            from evoreel.figures.forks import Template
+
+        _source, _surroundings = (Template if FORKS else _Spare)(command, environment), now
+
+
+def stop() -> None:
+    if source := _source:
+        source.process.kill()
+        source.process.wait()
+
+
+def fresh() -> Any:
+    """A process for a worker: a `Popen`, or its like."""
+    with _lock:
+        warm()
+        return _source.take()
