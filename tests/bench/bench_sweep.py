@@ -15,9 +15,12 @@ SEEDS = 1000
 SCIPY_SEEDS = 50
 # Dimensions, seeds, population and generations, as papers use them.
 PAPERS = [
+    (5, 100, 20, 300),
     (5, 100, 50, 300),
+    (10, 51, 20, 500),
     (10, 51, 50, 500),
     (10, 51, 100, 1000),
+    (20, 30, 20, 500),
     (20, 30, 100, 500),
     (30, 25, 200, 300),
     (50, 10, 100, 500),
@@ -59,10 +62,10 @@ def with_scipy():
         )
 
 
-def with_ours(dimensions, seeds, population, generations):
+def with_ours(dimensions, seeds, population, generations, function=None):
     land = EGG.in_dimensions(dimensions)
-    size = {"population": population, "generations": generations}
-    evoreel.sweep("de", land.objective, land.bounds, seeds=range(seeds), **size)
+    size = {"seeds": range(seeds), "population": population, "generations": generations}
+    evoreel.sweep("de", function or land.objective, land.bounds, vectorized=True, **size)
 
 
 def main():
@@ -81,7 +84,12 @@ def main():
     report("1,000 runs of DE, 3,030 evaluations each", seconds)
 
     for size in PAPERS if find_spec("pygmo") else ():
-        ways = {"evoreel": partial(with_ours, *size), "pygmo": partial(with_pygmo, *size)}
+        ways = {
+            "evoreel": partial(with_ours, *size),
+            # A formula's floor spares most of its cosines. Like pygmo's, these are all worked out.
+            "evoreel, a plain NumPy function": partial(with_ours, *size, rastrigin),
+            "pygmo": partial(with_pygmo, *size),
+        }
         title = "{} dimensions, {} seeds, population {}, {} generations".format(*size)
         report(title, in_turn(ways))
 

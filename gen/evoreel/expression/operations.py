@@ -67,7 +67,7 @@ def _rough(wave: np.ufunc, side: int, angles: np.ndarray) -> np.ndarray:
     """
     angles = angles.astype(np.float32)
     slack = side * 2.0**-21 * (1 + float(abs(angles).max(initial=0)))
-    return np.add(wave(angles), slack, dtype=float)
+    return (wave(angles) + slack).astype(float)
 
 
 # For floors. No text can spell these.

@@ -50,7 +50,7 @@ def _exponential(first: np.ndarray, luck: np.ndarray) -> np.ndarray:
 def _reflect(world: World, points: np.ndarray) -> np.ndarray:
     width = world.high - world.low
     folded = world.high - abs((points - world.low) % (2 * width) - width)
-    return world.clip(np.where((points < world.low) | (points > world.high), folded, points))
+    return world.clip(either((points < world.low) | (points > world.high), folded, points))
 
 
 # From the first coordinate and a draw for each, to hurdles: those that are below CR cross.

@@ -15,6 +15,7 @@ from evoreel.errors import BadInput
 from evoreel.search import limits
 from evoreel.search.algorithms import ALGORITHMS
 from evoreel.search.checks import check
+from evoreel.search.formula import Formula
 from evoreel.search.generation import Generation, Objective
 from evoreel.search.objective import Adapted, adapted
 from evoreel.search.parameters import whole
@@ -23,7 +24,8 @@ from evoreel.search.trace import Excerpt, Sweep, Trace, sweep_of, trace_of
 
 # Coordinates in a chunk's population: few enough to stay in the processor's cache, and enough
 # that threads spend their time inside NumPy, where they do not hold the interpreter's lock.
-_CHUNK_NUMBERS, _FEWEST_NUMBERS = 32_000, 5_000
+# With a quick formula that takes more.
+_CHUNK_NUMBERS, _FEWEST_NUMBERS, _FEWEST_IF_QUICK = 100_000, 5_000, 22_000
 _WORTH_THREADS = 2_000_000  # coordinates in a whole sweep
 _NO_RUNS = Sweep(np.empty(0), np.empty(0), np.empty(0), np.empty(0), np.empty(0), np.empty(0))
 
@@ -131,7 +133,7 @@ def sweep_plan(plan: Plan, objective: Objective, seeds: Sequence[int] | np.ndarr
     seeds = np.asarray(seeds)
     if plan.algorithm.batched and len(seeds) > 1:  # a trial would leave its mark on their code
         threads = not (isinstance(objective, Adapted) and objective.by_point)
-        chunks = np.array_split(seeds, _chunk_count(plan, len(seeds), threads))
+        chunks = np.array_split(seeds, _chunk_count(plan, objective, len(seeds), threads))
         with seeding.seeded(0):
             runs = Sweep.joined(share_out(_together, plan, objective, chunks, threads), len(seeds))
         if len(runs.seeds) == len(seeds):
@@ -140,7 +142,7 @@ def sweep_plan(plan: Plan, objective: Objective, seeds: Sequence[int] | np.ndarr
     return _in_its_sign(plan, Sweep.joined(parts, len(seeds)))
 
 
-def _chunk_count(plan: Plan, seeds: int, threads: bool) -> int:
+def _chunk_count(plan: Plan, objective: Objective, seeds: int, threads: bool) -> int:
     """Every core gets as many, so that none sits idle while another does the last."""
     each = plan.largest_population * len(plan.bounds)
     count = -(-seeds // max(1, _CHUNK_NUMBERS // each))
@@ -148,7 +150,10 @@ def _chunk_count(plan: Plan, seeds: int, threads: bool) -> int:
         return count
     from joblib import effective_n_jobs
 
-    cores = max(1, min(effective_n_jobs(-1), seeds * each // _FEWEST_NUMBERS))
+    duels = plan.algorithm is ALGORITHMS["de"] and not plan.maximize  # only these use a floor
+    quick = duels and isinstance(objective, Formula) and objective.quick
+    fewest = _FEWEST_IF_QUICK if quick else _FEWEST_NUMBERS
+    cores = max(1, min(effective_n_jobs(-1), seeds * each // fewest))
     return min(seeds, -(-count // cores) * cores)
 
 

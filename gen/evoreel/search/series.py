@@ -53,7 +53,7 @@ def measure(
         best = np.fmin.accumulate(lowest)
         best_points = leaders[np.maximum.accumulate(rows * (best == lowest)), each]
         spent = spent[-1] + np.cumsum(costs)
-        entries = dict.fromkeys(sorted(COSTLY), np.empty((0, runs)))
+        entries: dict[str, np.ndarray] = dict.fromkeys(sorted(COSTLY), np.empty((0, runs)))
         entries |= {"best": best, "best_points": best_points}
         entries["evaluations"] = np.repeat(spent[:, None], runs, axis=1)
         if "spread" not in skipped:

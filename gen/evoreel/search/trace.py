@@ -266,10 +266,9 @@ def _extras(told: Sequence[Mapping[str, float]]) -> dict[str, np.ndarray]:
 
 
 def _series(blocks: Sequence[Mapping[str, np.ndarray]]) -> dict[str, Any]:
-    """Each series whole, [S, G+1, ...]."""
-    return {
-        name: np.concatenate([each[name] for each in blocks]).swapaxes(0, 1) for name in blocks[0]
-    }
+    """Each as [S, G+1, ...], in the order of `Sweep.joined`, so that sums over it round alike."""
+    whole = {name: np.concatenate([each[name] for each in blocks]) for name in blocks[0]}
+    return {name: np.ascontiguousarray(each.swapaxes(0, 1)) for name, each in whole.items()}
 
 
 def sweep_of(

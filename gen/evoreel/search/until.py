@@ -14,7 +14,7 @@ from evoreel.search.plan import Plan
 from evoreel.search.population import World
 from evoreel.search.runs import share_out
 
-CHUNK = 120_000  # coordinates. More than in a sweep, since most runs soon leave.
+CHUNK = 120_000  # coordinates
 LEG = 8  # generations between two looks for runs that can leave
 
 
@@ -31,10 +31,10 @@ def best_until(
     settings: np.ndarray,
     enough: Callable[[np.ndarray], np.ndarray],
 ) -> np.ndarray:
-    """For settings [C, 2] of F and CR, two tables [C, S]: each seed's best fitness at the end of
-    its run, and the first generation in which that was `enough`, or NaN.
+    """Each run's last best fitness, and when that was first `enough` (or NaN), as [2, C, S].
 
-    A run ends soon after that. Until then it is that of `run`, bit for bit.
+    `settings` [C, 2] are of F and CR. A run that is good enough ends soon afterwards. Until then
+    it is that of `run`, bit for bit.
     """
     runs = np.arange(len(seeds) * len(settings))  # by seed, so that a chunk needs few streams
     size = max(1, CHUNK // (plan.params.population * len(plan.bounds)))
