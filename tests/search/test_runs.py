@@ -108,7 +108,7 @@ def test_cma_does_not_follow_the_signs_of_eigenvectors(monkeypatch):
 def test_a_dask_cluster_gives_the_same_sweep():
     from distributed import Client, LocalCluster, get_task_stream
 
-    once = partial(sweep, "de", BOWL.objective, BOWL.bounds, seeds=range(1200), generations=5)
+    once = partial(sweep, "de", BOWL.objective, BOWL.bounds, seeds=range(2400), generations=5)
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **local) as cluster,

@@ -14,6 +14,7 @@ from evoreel.expression import Expression
 
 @lru_cache(64)
 def _function(expression: Expression, dimensions: int) -> Callable[[np.ndarray], Any]:
+    """From points [M, D] to their values. The expression is checked only once."""
     axes = [(name, axis) for axis, name in enumerate("xyz"[:dimensions])]
     counting = np.arange(1.0, dimensions + 1)[None]
 

@@ -39,7 +39,7 @@ class Streams:
         """Uniforms [rounds, draws, S, seats], in blocks. Each overwrites the one before."""
         seeds, words = len(self.raw), (draws + 1) // 2
         # A call for each seed and generation would cost more than the words themselves.
-        ahead = max(1, min(rounds, _WORDS_AHEAD // (seeds * seats * words)))
+        ahead = max(1, min(rounds, min(BLOCK, _WORDS_AHEAD // seeds) // (seats * words)))
         store = np.empty((ahead, seeds, seats, words), "<u8")
         size = min(ahead, max(1, 2 * BLOCK // (draws * seeds * seats)))
         uniforms = np.empty((size, draws, seeds, seats))
