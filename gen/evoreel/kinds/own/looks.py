@@ -17,6 +17,7 @@ CYCLE = (
     "primary", "accent", "good", "bad", "secondary", "tertiary", "#a0693a", "#e066b3", "muted",
     "#9aa51c",
 )  # fmt: skip
+_UNLISTED = Iterator, ValuesView, Set, deque, range
 
 
 class ByValue(NamedTuple):
@@ -27,7 +28,7 @@ class ByValue(NamedTuple):
 
 def listed(value: Any) -> Any:
     """A set, a zip, a dict's values or the like, as a list. Anything else as it is."""
-    return list(value) if isinstance(value, Iterator | ValuesView | Set | deque | range) else value
+    return list(value) if isinstance(value, _UNLISTED) else value
 
 
 def numbers(value: Any, what: str) -> np.ndarray:
@@ -50,7 +51,10 @@ def points(value: Any, what: str, many: bool = False) -> np.ndarray:
     """[n, 2]; or, if there may be `many` lines or shapes, [m, n, 2]."""
     if many and isinstance(value, list | tuple) and all(map(_is_path, value)):
         longest = max(map(len, value), default=0)  # the shorter ones repeat their last point
-        value = [[*each, *[each[-1]] * (longest - len(each))] for each in value]
+        value = [
+            each if len(each) == longest else [*each, *[each[-1]] * (longest - len(each))]
+            for each in value
+        ]
     found = numbers(value, what)
     if not found.size:
         return np.empty((0, 1, 2) if many else (0, 2))
@@ -65,12 +69,15 @@ def points(value: Any, what: str, many: bool = False) -> np.ndarray:
         raise BadInput(f"{what} have shape {found.shape}. {fix}.")
     if found.size > 2 * MOST_POINTS:
         raise BadInput(f"A mark can have {MOST_POINTS:,} points. Draw a sample, or an image.")
-    found[~np.isfinite(found).all(-1)] = np.nan
+    if not (finite := np.isfinite(found)).all():
+        found[~finite.all(-1)] = np.nan
     return found.reshape((1,) * (2 + many - found.ndim) + found.shape)
 
 
 def amounts(value: Any, name: str, count: int, most: float = np.inf) -> Any:
     """One number from 0 up, or one for each item."""
+    if type(value) in (int, float) and 0 <= value <= min(most, 1e300):  # as most are
+        return float(value)
     found = numbers(value, name)
     if found.shape not in ((), (count,)):
         fix = f"Give one number, or one for each of the {count:,} items."

@@ -49,6 +49,13 @@ def _checked(method: Callable[..., Any]) -> Callable[..., Any]:
             hint = suggest(NEAR.get(key, key), known)
             raise BadInput(f'{method.__name__} takes no "{key}". {hint}')
         try:
+            return method(*given, **keywords)
+        except TypeError:
+            require_fit(given, keywords)
+            raise
+
+    def require_fit(given: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+        try:
             signature.bind(*given, **keywords)
         except TypeError as error:
             slots = signature.parameters.values()
@@ -56,7 +63,6 @@ def _checked(method: Callable[..., Any]) -> Callable[..., Any]:
             fix = f"Write {method.__name__}({', '.join(plain)}), then keywords."
             fix += " Join x and y with zip(x, y)." * ("points" in plain)
             raise BadInput(f"{method.__name__}: {error}. {fix}") from None
-        return method(*given, **keywords)
 
     return call
 
@@ -343,5 +349,5 @@ class Sketch(_Helpful):
                 pixels: list[Any] = [each.look.get("pixels") for each in (new, old)]
                 if pixels[0] is not None and np.array_equal(pixels[0], pixels[1]):
                     new.look["pixels"] = pixels[1]
-                if np.array_equal(new.points, old.points, equal_nan=True):
+                if np.array_equal(new.points.view(np.int64), old.points.view(np.int64)):  # NaN too
                     surface.strokes[index] = new._replace(points=old.points)
