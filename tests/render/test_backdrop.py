@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from evoreel.render.backdrop import Backdrop
-from evoreel.render.recolour import recolour
+from evoreel.render.recolour import recolouring
 
 X, Y = np.mgrid[0:1:6j, 0:1:5j]
 
@@ -57,16 +57,17 @@ def surface(figure):
 @pytest.mark.parametrize("changes", [chart, pictures, surface])
 def test_every_frame_is_what_matplotlib_draws(changes, page):
     figure = FigureCanvasAgg(Figure((3, 2), 60)).figure
-    if page[0] < 255:
-        recolour(figure, tuple(x / 255 for x in page), (1, 1, 1))
+    stand_in = recolouring(figure, tuple(x / 255 for x in page), (1, 1, 1))
     backdrop, plain = Backdrop(RendererAgg(180, 120, 60), page), RendererAgg(180, 120, 60)
     with matplotlib.rc_context():
         for change in [lambda: None, *changes(figure)]:
             change()
             for _ in range(5):  # long enough for the backdrop to take in the whole
                 np.asarray(plain.buffer_rgba())[:] = *page, 255
-                figure.draw(plain)
-                assert np.array_equal(backdrop.frame(figure), plain.buffer_rgba())
+                figure.draw(stand_in(plain))
+                with backdrop.frame():
+                    figure.draw(stand_in(backdrop))
+                assert np.array_equal(backdrop.pixels, plain.buffer_rgba())
 
 
 def test_what_lies_under_the_first_change_is_not_painted_again(monkeypatch):
@@ -78,7 +79,8 @@ def test_what_lies_under_the_first_change_is_not_painted_again(monkeypatch):
     painted = []
     for x in range(6):
         line.set_xdata([x])
-        backdrop.frame(figure)
+        with backdrop.frame():
+            figure.draw(backdrop)
         painted.append(len(texts))
     assert painted[0] > 0
     assert painted[-1] == painted[-2]

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +10,34 @@ from evoreel.figures import authored
 from evoreel.figures.cache import Entry, digest
 from evoreel.figures.runner import Runner
 
+Pass = tuple[list[Any], str, Sequence[str]]  # an order's key in the cache, its theme and formats
+
 
 def paint(
     runner: Runner,
-    key: list[Any],
-    formats: Sequence[str],
-    theme: str,
+    passes: Sequence[Pass],
     step: int | None,
     progress: Callable[[float], None] | None,
 ) -> Entry:
-    """Its frames are known only once they are drawn, so the facts and the files come together."""
-    key = [*key, sorted(runner.figure.spec.video.model_fields_set)]
-    film = partial(_film, runner, formats, theme, step, progress)
-    entry = runner.recall(key) or runner.store(key, film)
+    """The entry of the first pass. If that takes filming, the others are filmed along with it.
+
+    Frames are known only once they are drawn, so the facts and the files come together.
+    """
+    asked = sorted(runner.figure.spec.video.model_fields_set)
+
+    def film(lacking: Sequence[Pass], takes: list[Any]) -> Entry:
+        (key, theme, formats), *rest = lacking
+
+        def make(folder: Path) -> Any:
+            more = [*takes, (theme, {format: folder / f"figure.{format}" for format in formats})]
+            return film(rest, more).data if rest else _film(runner, more, step, progress)
+
+        return runner.store([*key, asked], make)
+
+    key, _, formats = passes[0]
+    if not (entry := runner.recall([*key, asked])):
+        others = (each for each in passes[1:] if not runner.recall([*each[0], asked]))
+        entry = film([passes[0], *others], [])
     if runner.memory == runner.cache:
         return entry
     # The runner's own memory ends with it. Keyed on their content, equal files are kept once.
@@ -39,11 +53,9 @@ def paint(
 
 def _film(
     runner: Runner,
-    formats: Sequence[str],
-    theme: str,
+    takes: list[Any],
     step: int | None,
     progress: Callable[[float], None] | None,
-    folder: Path,
 ) -> dict[str, Any]:
     from evoreel.render import animation
 
@@ -55,12 +67,11 @@ def _film(
     fps = video.fps if "fps" in video.model_fields_set else None
     poster = video.poster if step is None else step
     wishes = animation.Wishes(video.size, fps, video.seconds, poster)
-    paths = {format: folder / f"figure.{format}" for format in formats}
     with animation.settings(style):
         # Loaded anew, since a script sets its style and makes its figure as it loads.
         authored.restart(sides[0].seed, reload=True)
         made = spec.animation(sides[0].run)
-        filmed = animation.write(made, wishes, theme, style, paths, progress)
+        filmed = animation.write(made, wishes, style, takes, progress)
     if not 0 <= (poster or 0) < filmed.frames:
         problem = f"The animation has no frame {poster}. Use one from 0 to {filmed.frames - 1}."
         raise BadInput(problem, "video.poster" if step is None else "generation")

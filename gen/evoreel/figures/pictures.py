@@ -94,23 +94,36 @@ def scene(runner: Runner, narrow: bool = False, step: int | None = None) -> Scen
     return made._replace(poster=next(frame for shown, frame in made.stops if shown >= step))
 
 
-def paint(runner: Runner, order: Order, progress: Callable[[float], None] | None = None) -> Media:
+def paint(
+    runner: Runner,
+    order: Order,
+    progress: Callable[[float], None] | None = None,
+    coming: Sequence[Order] = (),
+) -> Media:
     """The settings lead to a digest of the scene, and the digest leads to the files.
 
     So an edit that leaves the scene as it was, in a figure or in evoreel, paints nothing.
+    A matplotlib animation is drawn once for all the `coming` orders that show the same.
     """
     if order not in runner.painted:
-        runner.painted[order] = _paint(runner, order, progress)
+        runner.painted[order] = _paint(runner, order, progress, coming)
     return runner.painted[order]
 
 
-def _paint(runner: Runner, order: Order, progress: Callable[[float], None] | None) -> Media:
+def _paint(
+    runner: Runner, order: Order, progress: Callable[[float], None] | None, coming: Sequence[Order]
+) -> Media:
     spec = runner.figure.spec
-    key: list[Any] = ["media", order, runner.looks_key, runner.runs_key()]
+    shown = [runner.looks_key, runner.runs_key()]
+    key: list[Any] = ["media", order, *shown]
     if has_scene := spec.has_scene:
         entry = runner.recall(key) or runner.store(key, lambda _: _facts(runner, order))
     else:
-        entry = animations.paint(runner, key, order.formats, order.theme, order.step, progress)
+        alike = (each for each in coming if (each.knobs, each.step) == (order.knobs, order.step))
+        passes = [
+            (["media", o, *shown], o.theme, o.formats) for o in dict.fromkeys([order, *alike])
+        ]
+        entry = animations.paint(runner, passes, order.step, progress)
     facts = dict(entry.data)
     key = ["files", facts.pop("digests", None), order.formats, order.theme]
     stops = [(step, frame) for step, frame in facts["stops"]]  # JSON has no tuples

@@ -67,7 +67,7 @@ def _show(
     values = claims.of_shown_run(runner) if check else {}
     orders, media = playback.decided(runner, orders), {}
     for order in sorted(orders, key=lambda order: order.knobs):  # one combination at a time
-        media[order] = pictures.paint(runner.turned(order.knobs), order, progress)
+        media[order] = pictures.paint(runner.turned(order.knobs), order, progress, orders)
     return choice, values, [media[order] for order in orders]
 
 

@@ -1,10 +1,11 @@
-"""An author's matplotlib animation, drawn once for all formats through a writer of our own."""
+"""An author's matplotlib animation, drawn once for all formats and themes by a writer of ours."""
 
 import math
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +23,7 @@ from evoreel.render import files, vector
 from evoreel.render.backdrop import Backdrop
 from evoreel.render.films import filming
 from evoreel.render.gif_palette import Palette
-from evoreel.render.recolour import recolour
+from evoreel.render.recolour import recolouring
 from evoreel.scene.palette import rgb
 from evoreel.scene.style import Style
 from evoreel.scene.typeface import FONTS
@@ -36,6 +37,8 @@ ENDLESS, UNKNOWN, LONGEST = 20, 120, 600  # seconds filmed, by what is known of 
 CYCLE = ("primary", "accent", "good", "bad", "secondary")
 _SAVE, _INIT = Animation.save, Animation.__init__
 made: list[Animation] = []  # under `settings`: a script may keep its animation in a local name
+
+Take = tuple[str, Mapping[str, Path]]  # a theme, and a path for each format
 
 
 class Wishes(NamedTuple):
@@ -97,16 +100,15 @@ def _noted(self: Animation, *arguments: Any, **keywords: Any) -> None:
 def write(
     animation: Animation,
     wishes: Wishes,
-    theme: str,
     style: Style,
-    paths: Mapping[str, Path],
+    takes: Sequence[Take],
     progress: Callable[[float], None] | None = None,
 ) -> Footage:
-    """Write a file for each format, as `files.write` does for a scene."""
+    """Write each take's files, as `files.write` does for a scene."""
     fps, limit = _timing(animation, wishes)
-    writer = _Writer(fps, limit, wishes, theme, style, paths, progress)
     # matplotlib offers no other way to an animation's figure before it is saved.
-    writer.adopt(animation._fig)  # type: ignore[attr-defined]
+    figure = animation._fig  # type: ignore[attr-defined]
+    writer = _Writer(figure, fps, limit, wishes, style, takes, progress)
     with writer.stack:
         with suppress(_Enough):
             _SAVE(animation, "", writer, dpi=writer.fig.dpi)
@@ -151,46 +153,62 @@ class _Canvas(FigureCanvasAgg):
         return True  # so artists that blit are drawn, and no timer starts
 
 
+class _Several:
+    """Stands for several renderers, so that artists are laid out once for all themes."""
+
+    renderers: Sequence[Any] = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith(("draw_", "start_", "stop_")):
+            return getattr(self.renderers[0], name)
+        methods = [getattr(each, name) for each in self.renderers]
+        return lambda *given, **named: [each(*given, **named) for each in methods].pop()
+
+
+class _Theme:
+    def __init__(self, figure: Figure, size: tuple[int, int], name: str, style: Style) -> None:
+        self.colours = [rgb(role, name, style) for role in ("page", "ink")]
+        self.stand_in = recolouring(figure, *(tuple(x / 255 for x in c) for c in self.colours))
+        self.backdrop = Backdrop(RendererAgg(*size, figure.dpi), self.colours[0])
+
+
 class _Writer(AbstractMovieWriter):
     def __init__(
         self,
+        figure: Figure,
         fps: float,
         limit: int,
         wishes: Wishes,
-        theme: str,
         style: Style,
-        paths: Mapping[str, Path],
+        takes: Sequence[Take],
         progress: Callable[[float], None] | None,
     ) -> None:
-        super().__init__(fps)  # type: ignore[arg-type]
-        self.limit, self.wishes, self.paths, self.progress = limit, wishes, paths, progress
-        self.page, self.ink = (rgb(role, theme, style) for role in ("page", "ink"))
-        self.recoloured = self.page != (255, 255, 255)
-        self.frames, self.stack = 0, ExitStack()
-        self._add: Callable[[np.ndarray], None] | None = None
-
-    def adopt(self, figure: Figure) -> None:
         """The figure keeps its inches, and so its layout, unless another shape is asked for."""
+        super().__init__(fps)  # type: ignore[arg-type]
+        self.limit, self.wishes, self.progress = limit, wishes, progress
+        self.frames, self.stack = 0, ExitStack()
         inches = figure.get_size_inches()
-        dpi = min(np.divide(self.wishes.size or LONGER_SIDE, inches))
-        width, height = self.wishes.size or (2 * max(1, round(dpi * x / 2)) for x in inches)
+        dpi = min(np.divide(wishes.size or LONGER_SIDE, inches))
+        width, height = wishes.size or (2 * max(1, round(dpi * x / 2)) for x in inches)
         self.size = width, height
         self.fig = _Canvas(figure).figure
         figure.set_dpi(dpi)
         figure.set_size_inches(width / dpi, height / dpi, forward=False)
-        if self.recoloured:
-            recolour(figure, *(tuple(x / 255 for x in each) for each in (self.page, self.ink)))
-        self._backdrop = Backdrop(RendererAgg(width, height, dpi), self.page)
+        themes = {name: _Theme(figure, self.size, name, style) for name in dict(takes)}
+        self._takes = [(themes[name], paths) for name, paths in takes]
+        self._films: list[tuple[_Theme, Callable[[np.ndarray], None]]] = []
+        self._renderer = _Several()  # always the same, as matplotlib keeps texts' sizes for each
 
     def setup(self, fig: Figure, outfile: Any, dpi: float | None = None) -> None:
-        if self.paths.keys() & {"mp4", "gif"}:
-            exact = [self.page, self.ink]
-            films = filming(self.paths, self.size, self.fps, lambda: Palette(exact))
-            self._add = self.stack.enter_context(films)
+        for theme, paths in self._takes:
+            if paths.keys() & {"mp4", "gif"}:
+                films = filming(paths, self.size, self.fps, partial(Palette, theme.colours))
+                self._films.append((theme, self.stack.enter_context(films)))
 
     def grab_frame(self, **_: Any) -> None:
-        if self._add:
-            self._add(self._backdrop.frame(self.fig))
+        self._draw(theme for theme, _ in self._films)
+        for theme, add in self._films:
+            add(theme.backdrop.pixels)
         if self.frames == self.wishes.poster:
             self.stills()
         self.frames += 1
@@ -202,11 +220,27 @@ class _Writer(AbstractMovieWriter):
     def finish(self) -> None:
         """The stack closes the films, once it is known whether all went well."""
 
+    def _draw(self, wanted: Iterable[_Theme]) -> None:
+        if themes := dict.fromkeys(wanted):
+            with ExitStack() as stack:
+                for theme in themes:
+                    stack.enter_context(theme.backdrop.frame())
+                self._renderer.renderers = [theme.stand_in(theme.backdrop) for theme in themes]
+                self.fig.draw(self._renderer)  # type: ignore[arg-type]
+
     def stills(self) -> None:
-        for format, path in self.paths.items():
-            if format in files.RASTER:
-                files.write_still(self._backdrop.frame(self.fig), format, path)
-            elif format in ("svg", "pdf"):
-                undated = {"Date" if format == "svg" else "CreationDate": None}
-                with matplotlib.rc_context(vector.SETTINGS):
-                    self.fig.savefig(path, dpi=self.fig.dpi, metadata=undated)
+        self._draw(theme for theme, paths in self._takes if paths.keys() & files.RASTER)
+        for theme, paths in self._takes:
+            for format, path in paths.items():
+                if format in files.RASTER:
+                    files.write_still(theme.backdrop.pixels, format, path)
+                elif format in ("svg", "pdf"):
+                    self._save(theme, format, path)
+
+    def _save(self, theme: _Theme, format: str, path: Path) -> None:
+        undated = {"Date" if format == "svg" else "CreationDate": None}
+        draw = self.fig.draw
+        self.fig.draw = lambda renderer: draw(theme.stand_in(renderer))  # type: ignore[method-assign]
+        with matplotlib.rc_context(vector.SETTINGS):
+            self.fig.savefig(path, dpi=self.fig.dpi, metadata=undated)
+        self.fig.draw = draw  # type: ignore[method-assign]

@@ -7,6 +7,8 @@ the renderer are compared, with all their numbers, to those that began the frame
 import io
 import pickle
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -30,19 +32,20 @@ class Backdrop:
 
     def __init__(self, renderer: RendererAgg, page: tuple[int, ...]) -> None:
         self._agg, self._page = renderer, np.array([*page, 255], np.uint8).view(np.uint32)
-        self._pixels = np.asarray(renderer.buffer_rgba())
-        self._kept, self._painted = self._pixels.copy(), 0  # a picture of so many first calls
+        self.pixels = np.asarray(renderer.buffer_rgba())
+        self._kept, self._painted = self.pixels.copy(), 0  # a picture of so many first calls
         self._before: list[bytes] = []
         self._calls: list[bytes] = []
         self._holding, self._most, self._settings = False, 0, ""
 
-    def frame(self, artist: Artist) -> np.ndarray:
+    @contextmanager
+    def frame(self) -> Iterator[None]:
+        """Draw inside this. Afterwards `pixels` are the frame's."""
         settings = dict.__repr__(matplotlib.rcParams)  # Agg reads some, as how to hint text
         self._before, self._calls = self._calls if settings == self._settings else [], []
         self._holding, self._settings = True, settings
-        artist.draw(self)  # type: ignore[arg-type]
+        yield
         self._catch_up()
-        return self._pixels
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._agg, name)
@@ -70,13 +73,13 @@ class Backdrop:
         if not self._holding:
             return
         if 0 < self._painted <= len(self._calls):
-            self._pixels[:] = self._kept
+            self.pixels[:] = self._kept
         else:
-            self._pixels.view(np.uint32)[:], self._painted = self._page, 0
+            self.pixels.view(np.uint32)[:], self._painted = self._page, 0
         if lacking := self._calls[self._painted :]:
             for name, given, named in map(pickle.loads, lacking):
                 getattr(self._agg, name)(*given, **named)
-            self._kept[:] = self._pixels
+            self._kept[:] = self.pixels
         self._holding, self._painted = False, len(self._calls)
         self._most = 2 * self._painted + 16  # are written down, so that the backdrop can grow
 

@@ -4,7 +4,7 @@ White becomes the page and black the ink, whether they are defaults or written o
 images are data, so they stay as they are, and so does whatever is drawn on top of one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -31,20 +31,14 @@ def recoloured(colour: Colour, page: Colour, ink: Colour) -> Colour:
     return (*own.clip(0, 1).tolist(), *alpha)
 
 
-def recolour(figure: Figure, page: Colour, ink: Colour) -> None:
-    """Make the figure draw so from now on, in any format, unless it is dark already."""
+def recolouring(figure: Figure, page: Colour, ink: Colour) -> Callable[[Any], Any]:
+    """What to put in a renderer's place for one drawing. A figure that is dark stays as it is."""
     *paper, opacity = to_rgba(figure.get_facecolor())
-    if opacity and paper @ LUMA < 0.5:
-        return
-    draw: Any = figure.draw
-    # matplotlib remembers the sizes of texts for each renderer, so each keeps its stand-in.
-    stand_in = lru_cache(1)(lambda renderer: _Recolouring(renderer, page, ink))
-
-    def redirected(renderer: Any) -> None:
-        stand_in(renderer).pictures = [axes.bbox for axes in figure.axes if _is_picture(axes)]
-        draw(stand_in(renderer))
-
-    figure.draw = redirected  # type: ignore[method-assign]
+    if page == (1, 1, 1) or (opacity and paper @ LUMA < 0.5):
+        return lambda renderer: renderer
+    return lambda renderer: _Recolouring(
+        renderer, page, ink, [axes.bbox for axes in figure.axes if _is_picture(axes)]
+    )
 
 
 def _is_picture(axes: Any) -> bool:
@@ -58,9 +52,8 @@ def _is_picture(axes: Any) -> bool:
 class _Recolouring:
     """Stands between artists and a renderer."""
 
-    def __init__(self, renderer: Any, page: Colour, ink: Colour) -> None:
-        self._renderer, self._page, self._ink = renderer, page, ink
-        self.pictures: Sequence[Bbox] = ()
+    def __init__(self, renderer: Any, page: Colour, ink: Colour, pictures: Sequence[Bbox]) -> None:
+        self._renderer, self._page, self._ink, self.pictures = renderer, page, ink, pictures
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._renderer, name)

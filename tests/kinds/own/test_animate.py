@@ -9,6 +9,10 @@ import numpy as np
 import pytest
 
 from evoreel import BadInput, Figure
+from evoreel.figures.cache import Cache
+from evoreel.figures.figure import FigureFile
+from evoreel.figures.pictures import Order
+from evoreel.figures.pipeline import Job, build
 from evoreel.kinds.own import animated
 from evoreel.scene.palette import rgb
 from tests.site.sites import Site
@@ -100,6 +104,21 @@ def test_a_script_is_filmed_unchanged(render, capfd, name, theme):
     assert abs(frames(made["png"]) - film[-1]).mean() < 1
     assert bytes(page).hex() in made["svg"].read_text(encoding="utf-8")
     assert made["pdf"].read_bytes().startswith(b"%PDF") and "Warning" not in capfd.readouterr().err
+
+
+def test_themes_are_filmed_together_and_as_each_is_alone(render, tmp_path, capsys):
+    script = SCRIPT.replace("NAME", "animate").replace(
+        "    dot.set", "    print('up')\n    dot.set"
+    )
+    orders = [Order(("mp4", "png")), Order(("mp4",), "dark"), Order(("png", "svg"), "dark")]
+    alone = []
+    for order in orders:
+        made = render(script, order.formats, SMALL, theme=order.theme)
+        alone.append({format: path.read_bytes() for format, path in made.items()})
+    updates = capsys.readouterr().err.count("up\n") / len(orders)
+    together = build(Job(FigureFile.load(tmp_path / "f.toml"), orders), Cache(tmp_path / "new"))
+    assert [{k: v.read_bytes() for k, v in each.files.items()} for each in together.media] == alone
+    assert capsys.readouterr().err.count("up\n") == updates > 0
 
 
 def test_in_the_dark_a_picture_and_what_lies_on_it_keep_their_colours(render):
