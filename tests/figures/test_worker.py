@@ -291,8 +291,10 @@ def cost(p): return numpy.loads + int(os.environ.get("MORE", 0))
     assert values(made) == [first[0] + 10]
 
 
-def test_a_killed_build_leaves_no_temporary_file(figure, tmp_path):
-    figure("inputs = []" + LEVEL, "import time\ndef cost(p): open('begun', 'w'); time.sleep(60)")
+@pytest.mark.parametrize("inputs", ["", "inputs = []"])
+def test_a_killed_build_leaves_nothing_outside_the_cache(figure, tmp_path, inputs):
+    (tmp_path / ".evoreel-cache").mkdir()
+    figure(inputs + LEVEL, "import time\ndef cost(p): open('begun', 'w'); time.sleep(60)")
     (temporary := tmp_path / "tmp").mkdir()
     command = [sys.executable, "-c", "import evoreel.cli as c; c.main(['check', 'f.toml'])"]
     with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(temporary)}) as build:

@@ -137,8 +137,10 @@ class Cache:
 
     @staticmethod
     @contextmanager
-    def temporary() -> Iterator["Cache"]:
-        with tempfile.TemporaryDirectory(prefix="evoreel-") as folder:
+    def temporary(host: "Cache | None" = None) -> Iterator["Cache"]:
+        """Inside a host that is on the disk, so that it is pruned if the build is killed."""
+        hosted = host and os.access(host.root, os.W_OK) and host.scratch()
+        with hosted or tempfile.TemporaryDirectory(prefix="evoreel-") as folder:
             yield Cache(Path(folder), throwaway=True)
 
     def _folder(self, key: object) -> Path:

@@ -36,7 +36,7 @@ def runner_for(figure: FigureFile, cache: Cache, workers: int = -1) -> Iterator[
         if figure.runs_every_time or figure.unmatched():
             if cache.read_only:
                 raise Missing
-            memory = stack.enter_context(Cache.temporary())
+            memory = stack.enter_context(Cache.temporary(cache))
         files = figure.files | figure.declared()
         times = _times(files)
         stamp = [(os.path.relpath(path, figure.folder), digest(path)) for path in sorted(files)]
