@@ -153,7 +153,12 @@ class Cache:
         return self._digests[path]
 
     def get(self, key: object) -> Entry | None:
-        folder = self._folder(key)
+        if not (entry := self.read(self._folder(key))) and self.read_only:
+            raise Missing
+        return entry
+
+    def read(self, folder: Path) -> Entry | None:
+        """The entry in a folder, if it is whole and its sources are as they were."""
         with suppress(OSError, ValueError, zlib.error):
             packed = b"".join(_blocks(f"{folder}/{RECORD}"))
             record = json.loads(zlib.decompress(packed))  # which checks itself
@@ -163,8 +168,6 @@ class Cache:
                 with suppress(OSError):  # a cache on a read-only disk still serves
                     os.utime(folder)  # for `prune` alone
                 return Entry(folder, record["data"], record["reads"])
-        if self.read_only:
-            raise Missing
         return None
 
     def scratch(self) -> tempfile.TemporaryDirectory[str]:

@@ -35,6 +35,7 @@ class Manifest(NamedTuple):
     choice: Choice
     findings: list[Finding]
     media: list[Media]  # one for each order, once `playback` has decided them
+    reads: dict[str, str] | None = None  # see `Runner.reads`
 
 
 def build(job: Job, cache: Cache, workers: int = -1, progress: Progress | None = None) -> Manifest:
@@ -52,7 +53,9 @@ def build(job: Job, cache: Cache, workers: int = -1, progress: Progress | None =
         _say_once(f"{figure.path}: {_UNREPEATABLE} Take random numbers from `draws`.")
     for pattern in figure.unmatched():
         _say_once(f'{figure.path}: inputs: "{pattern}" matches no file, so no run is kept.')
-    return Manifest(figure, choice, [found[n] for n in figure.spec.claims if n in found], media)
+    findings = [found[name] for name in figure.spec.claims if name in found]
+    reads = None if choice.reason == _UNREPEATABLE else runner.reads()
+    return Manifest(figure, choice, findings, media, reads)
 
 
 def _show(

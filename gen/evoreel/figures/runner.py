@@ -39,10 +39,11 @@ def runner_for(figure: FigureFile, cache: Cache, workers: int = -1) -> Iterator[
             memory = stack.enter_context(Cache.temporary(cache))
         files = figure.files | figure.declared()
         times = _times(files)
-        stamp = [(os.path.relpath(path, figure.folder), digest(path)) for path in sorted(files)]
+        digests = {str(path): digest(path) for path in sorted(files)}
+        stamp = [(os.path.relpath(path, figure.folder), then) for path, then in digests.items()]
         if figure.code and not figure.runs_every_time:
             stamp += _importable(figure)
-        runner = Runner(figure, cache, workers, memory, brief(stamp), times)
+        runner = Runner(figure, cache, workers, memory, brief(stamp), times, digests)
         stack.callback(runner.close)
         yield runner
 
@@ -65,6 +66,7 @@ class Runner:
     memory: Cache  # of runs: the cache, but if code must run in every build, this runner's own
     stamp: str  # of the author's files, as they were at the start
     times: dict[Path, int]
+    digests: dict[str, str]  # of each of them
     imported: dict[str, str] = field(default_factory=dict)  # source that has run, with digests
     scenes: dict[Any, Any] = field(default_factory=dict, init=False)  # `pictures` keeps them here
     painted: dict[Any, Any] = field(default_factory=dict, init=False)  # and its media here
@@ -84,7 +86,14 @@ class Runner:
         return [self.stamp, self.figure.spec.offset, settings]
 
     def recall(self, key: object) -> Entry | None:
-        return self.memory.get(key)
+        if entry := self.memory.get(key):
+            self.imported |= entry.reads
+        return entry
+
+    def reads(self) -> dict[str, str] | None:
+        """The files behind all that it has given, with digests; None if a rerun might differ."""
+        lasting = self.memory is self.cache and _times(self.times) == self.times
+        return self.digests | self.imported if lasting else None
 
     def store(self, key: object, make: Callable[[Path], Any]) -> Entry:
         reads: dict[str, str] = {}
@@ -231,4 +240,4 @@ class Runner:
 
 def _worked(runner: Runner, work: Callable[..., Any], arguments: Any) -> tuple[Any, dict[str, str]]:
     result = work(runner, *arguments)
-    return result, {} if runner.figure.runs_every_time else authored.imported()
+    return result, {} if runner.figure.runs_every_time else runner.imported | authored.imported()

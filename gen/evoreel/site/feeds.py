@@ -91,9 +91,8 @@ def _html(site: Site, page: Page, found: Reference | str) -> str:
         return FILM.format(page.link(quote(poster_url)), page.link(film), caption)
     if not (poster := site.poster(key)):
         return caption
-    url, manifest = poster
-    picture = Markup('<img src="{}" alt="{}">').format(page.link(url), manifest.media[0].alt)
-    if manifest.figure.spec.film:
-        film = url.removesuffix("png") + "mp4"
-        picture = FILM.format(page.link(url), page.link(film), picture)
+    picture = Markup('<img src="{}" alt="{}">').format(page.link(poster.url), poster.alt)
+    if poster.film:
+        film = poster.url.removesuffix("png") + "mp4"
+        picture = FILM.format(page.link(poster.url), page.link(film), picture)
     return Markup("<figure>{}<figcaption>{}</figcaption></figure>").format(picture, caption)

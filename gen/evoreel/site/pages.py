@@ -44,6 +44,13 @@ class Place(NamedTuple):
     key: str  # the figure there
 
 
+class Poster(NamedTuple):
+    url: str  # from the site's root
+    size: Sequence[int]
+    alt: str
+    film: bool  # whose MP4 lies beside it
+
+
 def load(path: Path) -> FigureFile | BadInput:
     """A figure, which messages name by its path from the current folder."""
     here = Path.cwd()
@@ -67,7 +74,6 @@ class Site:
     resolve: Callable[[str], str] = str
     published: Mapping[str, str] = field(default_factory=dict)  # the docs' files, with their URLs
     held: Collection[Path] = ()  # those that are not published
-    results: dict[str, Manifest | BadInput] = field(default_factory=dict)
     videos: dict[str, Entry | BadInput] = field(default_factory=dict)  # what `clips` found
     places: dict[str, list[tuple[str, str]]] = field(default_factory=dict)  # by page: (figure, id)
     errors: dict[str, None] = field(default_factory=dict)  # messages, each once
@@ -89,21 +95,30 @@ class Site:
 
     def build(self, builder: Builder, video: bool = False) -> None:
         """Measure every figure that a page refers to, and paint those that one shows."""
-        shown = self.shown()
+        self.plan(builder, video)
+        self.manifests()
+
+    def plan(self, builder: Builder, video: bool) -> None:
+        """All of `build` but the figures, which then wait until their `results` are needed."""
+        self.builder, self.video = builder, video
         self.places = {page.name: self._places(page) for page in self.pages}
         self.videos = {
             key: clips.examined(self.docs, key, self._cache)
             for page in self.pages
             for key in self.clips_on(page)
         }
+
+    @cached_property
+    def results(self) -> dict[str, Manifest | BadInput]:
+        results: dict[str, Manifest | BadInput] = {}
         jobs = {}
-        for key in shown:
+        for key, shown in self.shown().items():
             figure = load(self.path(key))
             if isinstance(figure, BadInput):
-                self.results[key] = figure
+                results[key] = figure
             else:
-                jobs[key] = Job(figure, player.orders(figure, video) * shown[key], check=True)
-        self.results |= zip(jobs, builder(list(jobs.values())), strict=True)
+                jobs[key] = Job(figure, player.orders(figure, self.video) * shown, check=True)
+        return results | dict(zip(jobs, self.builder(list(jobs.values())), strict=True))
 
     def key(self, reference: Reference) -> str:
         return self.resolve(syntax.from_docs(reference.page, reference.path))
@@ -159,8 +174,8 @@ class Site:
         files = {f"{ASSETS}/{name}": content for name, content in shared.items()}
         if style.colours:
             files[COLOURS] = style_file.colours_as_toml(style).encode()
-        for key, manifest in self.manifests().items():
-            if manifest.media and key.startswith("../"):
+        for key in self.shown():
+            if key.startswith("../") and self.poster(key):
                 files[unquote(self.source(key))] = self.path(key).read_bytes()
         for key, clip in self.videos.items():
             if isinstance(clip, Entry):
@@ -175,16 +190,18 @@ class Site:
             for name, path in embed.files(manifest).items()
         }
 
-    def preview(self, page: str) -> tuple[str, Manifest] | None:
-        """The URL of the picture for links to a page, and its figure."""
+    def preview(self, page: str) -> Poster | None:
+        """The picture for links to a page."""
         return next(filter(None, (self.poster(key) for key, _ in self.places.get(page, ()))), None)
 
-    def poster(self, key: str) -> tuple[str, Manifest] | None:
+    def poster(self, key: str) -> Poster | None:
         manifest = self.results.get(key)
         if not (isinstance(manifest, Manifest) and manifest.media):
             return None
-        name = manifest.media[0].order.filename(manifest.figure.name, "png")
-        return quote(self.media(key, name)), manifest
+        first = manifest.media[0]
+        name = first.order.filename(manifest.figure.name, "png")
+        url = quote(self.media(key, name))
+        return Poster(url, first.size, first.alt, manifest.figure.spec.film)
 
     def fill(self, page: Page) -> str:
         """A page's HTML, be it one of `pages` or any that shows their Markdown again.
@@ -198,7 +215,7 @@ class Site:
             return self.write(page, reference, next(ids) if reference.claim is None else "")
 
         html = syntax.fill(syntax.fill(page.html, syntax.CLAIM, write), syntax.FIGURE, write)
-        if any(self._is_live(key) for key, _ in places):
+        if any(self.is_live(key) for key, _ in places):
             body, end, rest = html.partition("</body>")
             return body + str(self.live_scripts(page)) + end + rest
         return html
@@ -239,10 +256,10 @@ class Site:
     def has_live(self, *pages: str) -> bool:
         """Whether one of these pages, or else any, shows a live figure."""
         return any(
-            self._is_live(key) for page in pages or self.places for key, _ in self.places[page]
+            self.is_live(key) for page in pages or self.places for key, _ in self.places[page]
         )
 
-    def _is_live(self, key: str) -> bool:
+    def is_live(self, key: str) -> bool:
         manifest = self.results.get(key)
         return isinstance(manifest, Manifest) and getattr(manifest.figure.spec, "live", False)
 
@@ -258,7 +275,7 @@ class Site:
     def _figure(self, page: Page, key: str, id: str, reference: Reference) -> Markup:
         manifest = self.manifests()[key]
         links = []
-        if not self._is_live(key) and (place := self._find(page, reference.page, self._is_live)):
+        if not self.is_live(key) and (place := self._find(page, reference.page, self.is_live)):
             target = self.manifests()[place.key]
             for index, side in enumerate(manifest.figure.sides):
                 if fragment := live.fragment(manifest, index, target):
@@ -280,7 +297,7 @@ class Site:
             reference.caption,
             id=id,
             recipe=remake.recipe(manifest.figure, address, self.held, page.link(COLOURS)),
-            widget=live.markup(manifest) if self._is_live(key) else None,
+            widget=live.markup(manifest) if self.is_live(key) else None,
             live=links,
         )
 

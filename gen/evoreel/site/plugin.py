@@ -32,6 +32,7 @@ from evoreel.figures.source import MAX_BYTES
 from evoreel.progress import Bar
 from evoreel.site import converted, docs, embed, feeds, pages, privacy, syntax
 from evoreel.site.backup import Backup, link_or_copy
+from evoreel.site.kept import KeptSite
 from evoreel.site.maths import Maths
 from evoreel.site.pages import ASSETS, Site
 from evoreel.site.preview import Preview
@@ -165,7 +166,9 @@ class EvoreelPlugin(BasePlugin[Options]):
 
         marked = [docs.page(each.file.src_uri, each.content or "", each.url) for each in read]
         self.files, written = files, docs.settings(config.config_file_path)
-        site = self.site = Site(self.root, Path(config.docs_dir), marked, resolve)
+        site = self.site = (Site if self.serving else KeptSite)(
+            self.root, Path(config.docs_dir), marked, resolve
+        )
         try:
             self.allowed, self.aside = docs.hold_back(
                 site, files, config, written, self.nav, self.cache, drafts=self.serving
@@ -206,12 +209,9 @@ class EvoreelPlugin(BasePlugin[Options]):
         preview = self.site.preview(page.file.src_uri)
         if not preview or 'property="og:image"' in output:
             return output
-        url, manifest = preview
         base = config.site_url
-        url = urljoin(base, url) if base else get_relative_url(url, page.url)
-        tags = (
-            embed.templates().get_template("preview.html").render(url=url, media=manifest.media[0])
-        )
+        url = urljoin(base, preview.url) if base else get_relative_url(preview.url, page.url)
+        tags = embed.templates().get_template("preview.html").render(url=url, media=preview)
         return output.replace("</head>", f"{tags}\n</head>", 1)
 
     @LAST
@@ -234,6 +234,8 @@ class EvoreelPlugin(BasePlugin[Options]):
     @FIRST
     def _complete_site(self, *, config: MkDocsConfig) -> None:
         """A theme's own links are known only now. Other plugins then find the site as it is."""
+        if isinstance(self.site, KeptSite):
+            self.site.keep()
         if self.backup:
             self.backup.admit()
         for file, place in self.diverted:

@@ -1,0 +1,118 @@
+"""After any edit, a site that keeps its figures' answers is the site of a build that keeps none."""
+
+import pytest
+from mkdocs.exceptions import Abort
+
+from evoreel.site import pages, plugin
+from tests.site.sites import OWN, STILL, Site
+
+BANDS = 'kind = "bands"\ndata = "{}"\nclaims.runs.median = "best[-1]"\n'
+CURVE = "run,evaluations,fitness\n" + "".join(f"{n},1,9\n{n},2,{{0}}\n" for n in range(6))
+FILES = {
+    "docs/index.md": "# Front\n\n![A *still*.](still.toml)\n\nIt is [](still.toml#one).\n",
+    "docs/other.md": "[](runs.toml#runs) and [](figures/own.toml#start).\n",
+    "docs/still.toml": STILL + 'claims.one.value = "1"\nclaims.two.value = "2"\n',
+    "docs/runs.toml": BANDS.format("runs/*.csv"),
+    "docs/runs/a.csv": CURVE.format(3),
+    **OWN,
+    "docs/figures/own.toml": 'inputs = ["secret.csv"]\n' + OWN["docs/figures/own.toml"],
+}
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    return Site(tmp_path_factory.mktemp("kept"), FILES).build()
+
+
+@pytest.fixture
+def kept(first):
+    """In its place, as what is kept names its files by their paths."""
+    yield first
+    for path in {*first.root.glob("docs/**/*.*"), *first.root.glob("*.toml")}:
+        if path.relative_to(first.root).as_posix() not in FILES:
+            path.unlink()
+    first.write(FILES).build()
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    names, load = [], pages.load
+    monkeypatch.setattr(pages, "load", lambda path: load(names.append(path.name) or path))
+    return names
+
+
+def is_current(site, monkeypatch):
+    published = site.build().published()
+    with monkeypatch.context() as patch:
+        patch.setattr(plugin.KeptSite, "_sources", lambda _: "")
+        return published == site.build().published()
+
+
+def test_an_edit_of_prose_or_of_a_caption_opens_no_figure(kept, opened, monkeypatch):
+    page = FILES["docs/index.md"].replace("A *still*", "Another & **better** one") + "\nMore."
+    html = kept.write({"docs/index.md": page}).build().html()
+    assert "Another &amp; <strong>better</strong> one" in html and "More." in html
+    assert not opened
+    assert is_current(kept, monkeypatch)
+
+
+EDITS = {
+    "a claim in the prose": {"docs/index.md": FILES["docs/index.md"].replace("#one", "#two")},
+    "no caption": {"docs/index.md": FILES["docs/index.md"].replace("A *still*.", "")},
+    "where a figure is shown": {
+        "docs/index.md": "[](still.toml#one)",
+        "docs/z.md": "![](still.toml)",
+    },
+    "a figure file": {"docs/still.toml": FILES["docs/still.toml"].replace('"1"', '"7"')},
+    "its data": {"docs/runs/a.csv": CURVE.format(4)},
+    "one more file for a pattern": {"docs/runs/b.csv": CURVE.format(8)},
+    "what its code reads": {"docs/figures/secret.csv": "700"},
+    "what its code imports": {"docs/figures/helper.py": "def floor():\n    return 900\n"},
+    "the style": {"evoreel.toml": '[light]\nprimary = "#b0245c"\n'},
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_any_other_edit_reaches_the_site(kept, monkeypatch, edit):
+    before = kept.published()
+    assert is_current(kept.write(EDITS[edit]), monkeypatch)
+    assert kept.published() != before
+
+
+def test_damaged_media_are_painted_again(kept):
+    before = kept.published()
+    next(kept.out.rglob("still.svg")).write_text("spoilt")  # which is the cache's file too
+    assert kept.build().published() == before
+
+
+def test_a_failed_claim_fails_every_build(kept):
+    kept.write({"docs/still.toml": FILES["docs/still.toml"] + "claims.one.at_least = 2\n"})
+    for _ in range(2):
+        with pytest.raises(Abort):
+            kept.build()
+
+
+def test_a_pattern_outside_the_docs_is_looked_at_in_every_build(tmp_path):
+    files = {"docs/index.md": "[](runs.toml#runs)", "docs/runs.toml": BANDS.format("../runs/*.csv")}
+    site = Site(tmp_path, files | {"runs/a.csv": CURVE.format(3)}).build()
+    assert ">3<" in site.html()
+    assert ">3<" not in site.write({"runs/b.csv": CURVE.format(8)}).build().html()
+
+
+@pytest.mark.parametrize("inputs", ["", "inputs = []\n"])
+def test_a_library_outside_the_docs_is_never_stale(tmp_path, monkeypatch, inputs):
+    files = {name: text for name, text in OWN.items() if "helper" not in name}
+    files["docs/figures/own.toml"] = inputs + files["docs/figures/own.toml"]
+    site = Site(tmp_path, files | {"docs/index.md": "[](figures/own.toml#start)"})
+    (tmp_path / "library").mkdir()
+    monkeypatch.syspath_prepend(tmp_path / "library")
+    for floor in (300, 700):
+        site.write({"library/helper.py": f"def floor():\n    return {floor}\n"})
+        for edit in ("", "\n\n[](figures/own.toml#start)"):  # the second recalls the run
+            site.write({"docs/index.md": f"[](figures/own.toml#start){edit}"})
+            assert f">{floor}<" in site.build().html()
+
+
+def test_code_with_no_inputs_runs_in_every_build(tmp_path):
+    site = Site(tmp_path, OWN | {"docs/index.md": "[](figures/own.toml#start)"}).build()
+    assert ">700<" in site.write({"docs/figures/secret.csv": "700"}).build().html()
