@@ -21,7 +21,7 @@ from evoreel.figures import lock
 from evoreel.figures.lock import columns
 from evoreel.kinds.search import setup
 from evoreel.kinds.search.film import OneRun
-from evoreel.search import de
+from evoreel.search import de, formula
 
 # Never write this one anew: it stands for the locks that people have already committed.
 FORMAT_1 = Path(__file__).with_name("format-1")
@@ -99,6 +99,7 @@ def test_it_passes_when_cos_and_exp_round_otherwise(old_site, monkeypatch):
         operation = OPERATIONS[name]
         other = operation._replace(numpy=off_by_an_ulp(operation.numpy))
         monkeypatch.setitem(OPERATIONS, name, other)
+    monkeypatch.setattr(formula, "_function", formula._function.__wrapped__)  # none from before
     assert (spec.run(spec.seed).won != before).any()  # so late duels did flip
     assert differences() == []
 

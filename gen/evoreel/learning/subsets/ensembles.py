@@ -29,15 +29,14 @@ def bagged_trees(X: np.ndarray, y: np.ndarray, count: int, depth: int, seed: int
     from sklearn import config_context
     from sklearn.tree import DecisionTreeClassifier
 
-    draws, X, state = Draws(seed, 1), X.astype(np.float32), np.random.RandomState()
+    draws, X = Draws(seed, 1), X.astype(np.float32)
     train, validation, test = np.array_split(draws.permutation(len(y)), 3)
     trees, columns, gaps = [], [], not np.isfinite(X).all()
     with config_context(skip_parameter_validation=True):  # checks cost more than a small tree
         for _ in range(count):
             rows = train[draws.below(len(train), len(train))]
             columns.append(own := draws.permutation(X.shape[1])[:3])
-            state.seed(0)  # and so does a new generator
-            tree = DecisionTreeClassifier(max_depth=depth, random_state=state)
+            tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
             trees.append(tree.fit(X[rows[:, None], own], y[rows], check_input=gaps))
     return Ensemble(trees, columns, validation, test)
 
