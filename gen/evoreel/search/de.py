@@ -149,7 +149,7 @@ def _breed(now: Generation, lot: Lot, params: DE, world: World) -> Generation:
             "won": won,
         }
 
-    points = either(won, trials, now.points)
+    points = np.where(won, trials, now.points)
     return Generation(points, fitness, count, steps, construction, traits=traits)
 
 

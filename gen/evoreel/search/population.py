@@ -8,6 +8,7 @@ seeds, so a seed in a sweep is that seed alone, bit for bit.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -35,22 +36,21 @@ class Streams:
     def keep(self, kept: np.ndarray) -> None:
         self.raw = [self.raw[run] for run in kept]
 
-    def deal(self, rounds: int, seats: int, draws: int) -> Iterator[np.ndarray]:
-        """Uniforms [rounds, draws, S, seats], in blocks. Each overwrites the one before."""
+    def deal(self, rounds: int, seats: int, draws: int, even: bool = False) -> Iterator[np.ndarray]:
+        """Uniforms [rounds, draws, S, seats], in blocks. If `even`, each takes as long to make."""
         seeds, words = len(self.raw), (draws + 1) // 2
         # A call for each seed and generation would cost more than the words themselves.
-        ahead = max(1, min(rounds, min(BLOCK, _WORDS_AHEAD // seeds) // (seats * words)))
+        most = _WORDS_AHEAD // (3 if even else 1)
+        ahead = max(1, min(rounds, min(BLOCK, most // seeds) // (seats * words)))
         store = np.empty((ahead, seeds, seats, words), "<u8")
-        size = min(ahead, max(1, 2 * BLOCK // (draws * seeds * seats)))
-        uniforms = np.empty((size, draws, seeds, seats))
+        size = ahead if even else max(1, 2 * BLOCK // (draws * seeds * seats))
         for done in range(0, rounds, ahead):
             part = store[: rounds - done]
             for run, raw in enumerate(self.raw):
                 part[:, run] = raw((len(part), seats, words))
             halves = part.view("<u4")[..., :draws].transpose(0, 3, 1, 2)
             for first in range(0, len(part), size):
-                block = uniforms[: len(part) - first]
-                block[...] = halves[first : first + size]
+                block = halves[first : first + size].astype(float, order="C")
                 block *= 2.0**-32
                 yield block
 
@@ -107,7 +107,7 @@ class World:
         self._walls = plan.bounds[0].tolist() if alike else (self.low, self.high)
         self.objective, self.streams = objective, Streams(seeds)
         self._floor = objective.floor if isinstance(objective, Formula) else None
-        self._resting = 0
+        self._resting, self.spare_core = 0, plan.spare_core
 
     def evaluate(self, points: np.ndarray) -> np.ndarray:
         return self.objective(points.reshape(len(points), -1).T).reshape(points.shape[1:])
@@ -155,6 +155,17 @@ class World:
         return replace(now, points=at_seats(now.points, kept), fitness=at_seats(now.fitness, kept))
 
 
+def _one_ahead(items: Iterator[Any]) -> Iterator[Any]:
+    """The same items, each made on a thread while the one before is in use."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item
+
+
 @dataclass(frozen=True)
 class Breeding:
     """An algorithm whose whole state is its population, so that seeds can be an array axis."""
@@ -165,9 +176,11 @@ class Breeding:
     lots: Callable[[np.ndarray, Any], Iterable[Any]] = lambda uniforms, params: uniforms
 
     def deal(self, world: World, params: Any, rounds: int) -> Iterator[Any]:
+        """Each generation's lot. A spare core works them out meanwhile."""
         draws = self.draws(params, len(world.low))
-        for uniforms in world.streams.deal(rounds, params.population, draws):
-            yield from self.lots(uniforms, params)
+        blocks = world.streams.deal(rounds, params.population, draws, even=world.spare_core)
+        lots = (self.lots(uniforms, params) for uniforms in blocks)
+        return chain.from_iterable(_one_ahead(lots) if world.spare_core else lots)
 
     def __call__(
         self, plan: Plan, objective: Objective, seeds: Sequence[int]

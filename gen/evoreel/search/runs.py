@@ -24,8 +24,9 @@ from evoreel.search.trace import Excerpt, Sweep, Trace, sweep_of, trace_of
 
 # Coordinates in a chunk's population: few enough to stay in the processor's cache, and enough
 # that threads spend their time inside NumPy, where they do not hold the interpreter's lock.
-# With a quick formula that takes more.
-_CHUNK_NUMBERS, _FEWEST_NUMBERS, _FEWEST_IF_QUICK = 100_000, 5_000, 22_000
+_CHUNK_NUMBERS, _FEWEST_NUMBERS = 100_000, 5_000
+# A quick formula takes more. Till then a second core deals ahead, which many seeds make slow.
+_FEWEST_IF_QUICK, _FEWEST_IF_MANY, _MANY_SEEDS = 50_000, 22_000, 400
 _WORTH_THREADS = 2_000_000  # coordinates in a whole sweep
 _NO_RUNS = Sweep(np.empty(0), np.empty(0), np.empty(0), np.empty(0), np.empty(0), np.empty(0))
 
@@ -133,7 +134,9 @@ def sweep_plan(plan: Plan, objective: Objective, seeds: Sequence[int] | np.ndarr
     seeds = np.asarray(seeds)
     if plan.algorithm.batched and len(seeds) > 1:  # a trial would leave its mark on their code
         threads = not (isinstance(objective, Adapted) and objective.by_point)
-        chunks = np.array_split(seeds, _chunk_count(plan, objective, len(seeds), threads))
+        cores = _cores(plan, len(seeds)) if threads else 1
+        chunks = np.array_split(seeds, _chunk_count(plan, objective, len(seeds), cores))
+        plan = replace(plan, spare_core=len(chunks) < cores)
         with seeding.seeded(0):
             runs = Sweep.joined(share_out(_together, plan, objective, chunks, threads), len(seeds))
         if len(runs.seeds) == len(seeds):
@@ -142,18 +145,24 @@ def sweep_plan(plan: Plan, objective: Objective, seeds: Sequence[int] | np.ndarr
     return _in_its_sign(plan, Sweep.joined(parts, len(seeds)))
 
 
-def _chunk_count(plan: Plan, objective: Objective, seeds: int, threads: bool) -> int:
+def _cores(plan: Plan, seeds: int) -> int:
+    if seeds * plan.largest_population * len(plan.bounds) * plan.generations < _WORTH_THREADS:
+        return 1
+    from joblib.parallel import effective_n_jobs, get_active_backend
+
+    return effective_n_jobs(get_active_backend()[1] or -1)
+
+
+def _chunk_count(plan: Plan, objective: Objective, seeds: int, cores: int) -> int:
     """Every core gets as many, so that none sits idle while another does the last."""
     each = plan.largest_population * len(plan.bounds)
     count = -(-seeds // max(1, _CHUNK_NUMBERS // each))
-    if not threads or seeds * each * plan.generations < _WORTH_THREADS:
-        return count
-    from joblib import effective_n_jobs
-
     duels = plan.algorithm is ALGORITHMS["de"] and not plan.maximize  # only these use a floor
     quick = duels and isinstance(objective, Formula) and objective.quick
-    fewest = _FEWEST_IF_QUICK if quick else _FEWEST_NUMBERS
-    cores = max(1, min(effective_n_jobs(-1), seeds * each // fewest))
+    fewest = _FEWEST_NUMBERS
+    if quick:
+        fewest = _FEWEST_IF_QUICK if seeds < _MANY_SEEDS else _FEWEST_IF_MANY
+    cores = max(1, min(cores, seeds * each // fewest))
     return min(seeds, -(-count // cores) * cores)
 
 
