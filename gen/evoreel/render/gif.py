@@ -59,7 +59,9 @@ class Gif:
             after.view(np.uint8)[after.view(np.uint8) == before.view(np.uint8)] = AS_BEFORE
             self._held.append(_Difference(start, pairs[changed], after[changed]))
         if len(self._held) > 2:
-            self._backlog.add(self._write, self._held.pop(0), self._held[0].start)
+            due = self._held.pop(0)
+            size = due.pairs.nbytes + due.indices.nbytes
+            self._backlog.add(size, self._write, due, self._held[0].start)
 
     def _write(self, difference: _Difference, end: int) -> None:
         """The smallest rectangle that holds it, to stay under the frames that follow."""

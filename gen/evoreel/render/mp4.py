@@ -75,7 +75,8 @@ class Mp4:
         # A new ground, coded as a change from the old one, would keep blocky edges while it lasts.
         before, now = self._changed
         key = now > max(CUT * len(self._cb), 3 * before)
-        self._backlog.add(self._encode, self._patches, number // self._every, key)
+        size = sum(places.nbytes + values.nbytes for _, places, values in self._patches)
+        self._backlog.add(size, self._encode, self._patches, number // self._every, key)
         self._patches, self._changed = [], [now, 0]
 
     def _encode(self, patches: list[Patch], time: int, key: bool) -> None:
