@@ -14,7 +14,18 @@ from evoreel.startup import quicken
 
 FAILED, BAD_INPUT = 1, 2
 
-files = click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE...")
+
+def _warmed(_: object, __: object, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """A worker's imports then go on beside ours."""
+    from evoreel.figures import launch
+
+    launch.warm_for(paths, kept=False)
+    return paths
+
+
+files = click.argument(
+    "files", nargs=-1, required=True, type=Path, metavar="FILE...", callback=_warmed
+)
 workers = click.option(
     "--workers", type=click.IntRange(1), help="Processes to use.  [default: one a core]"
 )

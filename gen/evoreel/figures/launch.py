@@ -5,6 +5,8 @@ import subprocess
 import sys
 import threading
 import weakref
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from evoreel.figures.cache import installed
 
 FORKS = sys.platform == "linux"
 _START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.{}()"
+_GLANCE = 100_000  # bytes
 _lock = threading.RLock()
 _source: Any = None  # a `Template` or a `_Spare`
 _surroundings: object = None  # in which that was started
@@ -57,6 +60,19 @@ def warm() -> None:
             from evoreel.figures.forks import Template
 
         _source, _surroundings = (Template if FORKS else _Spare)(command, environment), now
+
+
+def warm_for(figures: Iterable[Path], kept: bool) -> None:
+    """`warm`, if by their text some figure files may run code: with `kept`, in spite of the cache.
+
+    It is a guess, which only decides whether a process starts early.
+    """
+    for figure in figures:
+        with suppress(OSError):
+            if figure.is_file() and figure.stat().st_size < _GLANCE:
+                text = figure.read_bytes()
+                if b".py" in text and not (kept and b"inputs" in text):
+                    return warm()
 
 
 def stop() -> None:

@@ -28,7 +28,6 @@ from evoreel.errors import BadInput
 from evoreel.figures import launch
 from evoreel.figures.cache import FOLDER, Cache
 from evoreel.figures.pipeline import Job, Manifest, build_all
-from evoreel.figures.source import MAX_BYTES
 from evoreel.progress import Bar
 from evoreel.site import converted, docs, embed, feeds, pages, privacy, syntax
 from evoreel.site.backup import Backup, link_or_copy
@@ -91,8 +90,7 @@ class EvoreelPlugin(BasePlugin[Options]):
         if not config.site_url and (url := os.environ.get("EVOREEL_SITE_URL")):
             config.site_url = url.removesuffix("/") + "/"  # only the host knows it
         self.cache = Cache(self.root / FOLDER)
-        if any(map(_may_run_every_time, Path(config.docs_dir).rglob("*.toml"))):
-            launch.warm()
+        launch.warm_for(Path(config.docs_dir).rglob("*.toml"), kept=True)
         self.errors: list[str] = []
         self.reported: set[str] = set()
         self.reading = ""
@@ -361,14 +359,6 @@ class EvoreelPlugin(BasePlugin[Options]):
             file.inclusion = InclusionLevel.INCLUDED
             if file.src_uri not in files.src_uris:
                 files.append(file)
-
-
-def _may_run_every_time(figure: Path) -> bool:
-    """A quick guess from the text, which only decides whether a worker starts early."""
-    with suppress(OSError), figure.open("rb") as file:
-        text = file.read(MAX_BYTES)
-        return b".py" in text and b"inputs" not in text
-    return False
 
 
 def _contents(entries: Any) -> Iterator[Any]:
