@@ -197,7 +197,10 @@ class Runner:
                 problem = f'"{" and ".join(names)}" is true in none of {among}, so none is typical.'
                 raise BadInput(f"{problem} Change the claim.", "seed")
             true = " and ".join(spec.claims[n].label or f"“{n}” is true" for n in names)
-            among = f"the {percent(len(pool) / seeds)} of {among} in which {true}"
+            if len(pool) == seeds:
+                among = f"{among}, in all of which {true}"
+            else:
+                among = f"the {percent(len(pool) / seeds)} of {among} in which {true}"
         seed = pool[(len(pool) - 1) // 2]
         return Choice(seed, f"Seed {seed} is the median run among {among}.")
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from evoreel.kit.beats import Beat, Now
 from evoreel.kit.parts import Marks, Part
 from evoreel.scene import (
@@ -43,7 +45,9 @@ def legend_marks(legend: Legend, box: Box) -> list[Mark]:
                 radius = min(sample.radius, 6)
                 marks.append(sample._replace(points=(x + swatch / 2, y), radius=radius, clip=None))
             case Lines():
-                marks.append(sample._replace(points=[(x, y), (x + swatch, y)], clip=None))
+                cap = float(np.clip(np.max(sample.width) / 2 - 1.5, 0, 8))  # a thick line's ends
+                ends = [(x + cap, y), (x + swatch - cap, y)]
+                marks.append(sample._replace(points=ends, clip=None))
             case Arrows():
                 marks.append(sample._replace(tails=(x, y), heads=(x + swatch, y), clip=None))
             case Area():
