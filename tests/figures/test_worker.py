@@ -321,6 +321,14 @@ def test_numbers_stay_legible_in_a_windows_pipe(figure):
     assert (result.exit_code, result.stdout) == (0, "f: claims.level: best[0] is -1.5x10^-13.\n")
 
 
+@pytest.mark.parametrize("file", ["packaging.py", "av/__init__.py"])
+def test_a_module_may_have_the_name_of_a_library_that_paints(figure, tmp_path, file):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text("level = 7")
+    name = file.removesuffix(".py").partition("/")[0]
+    assert values(figure(LEVEL, f"from {name} import level\ncost = lambda p: level")) == [7]
+
+
 def test_an_objective_may_start_processes_of_its_own(figure):
     code = """
 from joblib import Parallel, delayed

@@ -68,6 +68,14 @@ def test_a_claim_in_a_heading_is_filled_in_every_build(kept):
         assert "<title>Just 1" in kept.build().html()
 
 
+def test_a_forgotten_suffix_is_a_fault_only_while_there_is_such_a_figure(kept):
+    kept.write({"docs/index.md": "![](../far)", "far.toml": STILL})
+    with pytest.raises(Abort):
+        kept.build()
+    (kept.root / "far.toml").unlink()
+    assert 'src="../far"' in kept.build().html()
+
+
 def test_a_changed_setting_reaches_a_kept_page(kept):
     kept.configure(more="use_directory_urls: false")
     assert 'href="other.html#there"' in kept.build().html()

@@ -99,6 +99,40 @@ def test_a_pattern_outside_the_docs_is_looked_at_in_every_build(tmp_path):
     assert ">3<" not in site.write({"runs/b.csv": CURVE.format(8)}).build().html()
 
 
+def test_a_figure_that_is_a_link_looks_beside_its_target_in_every_build(tmp_path):
+    files = {"docs/index.md": "[](runs.toml#runs)", "far/runs.toml": BANDS.format("*.csv")}
+    site = Site(tmp_path, files | {"far/a.csv": CURVE.format(3)})
+    (tmp_path / "docs/runs.toml").symlink_to("../far/runs.toml")
+    assert ">3<" in site.build().html()
+    assert ">3<" not in site.write({"far/b.csv": CURVE.format(8)}).build().html()
+
+
+def test_a_link_may_be_turned_to_other_data(tmp_path):
+    files = {"docs/index.md": "[](runs.toml#runs) [Data](latest.csv)"}
+    site = Site(tmp_path, files | {"docs/runs.toml": BANDS.format("latest.csv")})
+    for best in (3, 8):
+        site.write({f"{best}.csv": CURVE.format(best)})
+        (tmp_path / "docs/latest.csv").unlink(missing_ok=True)
+        (tmp_path / "docs/latest.csv").symlink_to(f"../{best}.csv")
+        assert f">{best}<" in site.build().html()
+
+
+def test_a_copy_of_a_site_minds_its_own_modules(kept, tmp_path):
+    assert ">900<" in kept.copy(tmp_path).write(EDITS["what its code imports"]).build().html(
+        "other.html"
+    )
+
+
+def test_a_library_may_be_taken_from_another_folder(tmp_path, monkeypatch):
+    files = {name: text for name, text in OWN.items() if "helper" not in name}
+    files["docs/figures/own.toml"] = "inputs = []\n" + files["docs/figures/own.toml"]
+    site = Site(tmp_path, files | {"docs/index.md": "[](figures/own.toml#start)"})
+    for floor in (300, 700):
+        site.write({f"{floor}/helper.py": f"def floor():\n    return {floor}\n"})
+        monkeypatch.syspath_prepend(tmp_path / str(floor))
+        assert f">{floor}<" in site.build().html()
+
+
 @pytest.mark.parametrize("inputs", ["", "inputs = []\n"])
 def test_a_library_outside_the_docs_is_never_stale(tmp_path, monkeypatch, inputs):
     files = {name: text for name, text in OWN.items() if "helper" not in name}

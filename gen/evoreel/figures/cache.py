@@ -81,6 +81,11 @@ def versions() -> dict[str, str]:
     return {"python": platform.python_version(), **found}
 
 
+def search_path() -> list[str]:
+    """The folders from which a worker imports."""
+    return [str(Path(each).absolute()) for each in sys.path]
+
+
 def installed() -> list[str]:
     """Every installed package, with its version."""
     return sorted({each.name for folder in sys.path for each in Path(folder).glob("*.dist-info")})

@@ -52,6 +52,11 @@ class FigureFile:
         return frozenset(path for path in self.files if path.suffix.lower() == ".py")
 
     @property
+    def code_folders(self) -> set[Path]:
+        """Where its code finds modules of the author's."""
+        return {self.folder, *(path.parent for path in self.code)}
+
+    @property
     def runs_every_time(self) -> bool:
         """Code may read anything, so its results are kept only if `inputs` says what."""
         return bool(self.code) and self.spec.inputs is None

@@ -7,10 +7,11 @@ import threading
 import weakref
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from evoreel.figures.cache import installed
+from evoreel.figures.cache import installed, search_path
 
 FORKS = sys.platform == "linux"
 _START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.{}()"
@@ -41,7 +42,7 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
     process.communicate()
 
 
-def warm() -> None:
+def warm(may_fork: bool = True) -> None:
     """Start a process now, so that its imports are done when a figure needs it."""
     global _source, _surroundings
     # With a fixed hash seed, a set of strings comes in the same order in every run.
@@ -50,16 +51,16 @@ def warm() -> None:
     # Or glibc hands each large array's memory back to Linux, and the next pays for it again.
     usual |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
     environment = {**usual, **os.environ, **fixed}
-    command = [sys.executable, "-c", _START.format("template" if FORKS else "main")]
-    command += [str(Path(each).absolute()) for each in sys.path]
+    forks = FORKS and may_fork
+    command = [sys.executable, "-c", _START.format("template" if forks else "main"), *search_path()]
     now = command, environment, installed()
     with _lock:
         if _source and _surroundings == now and _source.process.poll() is None:
             return
-        if FORKS:
+        if forks:
             from evoreel.figures.forks import Template
 
-        _source, _surroundings = (Template if FORKS else _Spare)(command, environment), now
+        _source, _surroundings = (Template if forks else _Spare)(command, environment), now
 
 
 def warm_for(figures: Iterable[Path], kept: bool) -> None:
@@ -81,8 +82,16 @@ def stop() -> None:
         source.process.wait()
 
 
-def fresh() -> Any:
-    """A process for a worker: a `Popen`, or its like."""
+def fresh(folders: Iterable[Path]) -> Any:
+    """A process for the worker of code in these folders: a `Popen`, or its like."""
     with _lock:
-        warm()
+        warm(may_fork=not any(map(_has_a_librarys_name, folders)))
         return _source.take()
+
+
+def _has_a_librarys_name(folder: Path) -> bool:
+    """Whether a module there does. The template's imports might hide it, as with packaging.py."""
+    packages = (each.parent for each in folder.glob("*/__init__.py"))
+    libraries = [each for each in search_path() if each.endswith("-packages")]
+    modules = (*folder.glob("*.py"), *packages)
+    return any(PathFinder.find_spec(each.stem, libraries) for each in modules)

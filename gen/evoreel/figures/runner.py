@@ -13,7 +13,7 @@ import numpy as np
 
 from evoreel.errors import BadInput, blame
 from evoreel.figures import authored, outcomes, worker
-from evoreel.figures.cache import Cache, Entry, Missing, brief, digest, installed
+from evoreel.figures.cache import Cache, Entry, Missing, brief, digest, installed, search_path
 from evoreel.figures.figure import FigureFile
 from evoreel.figures.kind import Kind, Side
 from evoreel.figures.model import Typical
@@ -53,9 +53,13 @@ def _times(files: Any) -> dict[Path, int]:
 
 
 def _importable(figure: FigureFile) -> list[Any]:
-    """Every installed package with its version, and the modules that could take one's place."""
-    folders = {figure.folder, *(path.parent for path in figure.code)}
-    return sorted({*installed(), *(each.name for at in folders for each in at.glob("*.py"))})
+    """Where imports are looked for, the installed packages, and modules that could hide one.
+
+    What a run imported is noted by its whole path, which in a copy of a site is the original's.
+    """
+    folders = figure.code_folders
+    modules = sorted(each.name for at in folders for each in at.glob("*.py"))
+    return [sorted(map(str, folders)), search_path(), installed(), modules]
 
 
 @dataclass

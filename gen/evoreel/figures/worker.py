@@ -35,7 +35,7 @@ class Worker:
     def __init__(self, figure: FigureFile) -> None:
         self.figure = figure
         self.stuck = (0.0, "")  # how long one call of the author's has lasted, and its lines
-        self._process = launch.fresh()
+        self._process = launch.fresh(figure.code_folders)
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._crash = bytearray()  # Python's own report of one
         heard = self._process.stdout, self._answers, self._crash

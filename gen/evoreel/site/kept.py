@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from evoreel.errors import BadInput
 from evoreel.figures import source, style_file
-from evoreel.figures.cache import Cache, brief, digest, installed
+from evoreel.figures.cache import Cache, brief, digest, installed, search_path
 from evoreel.site import syntax
 from evoreel.site.clips import is_clip
 from evoreel.site.pages import Builder, Page, Poster, Site
@@ -99,12 +99,16 @@ class KeptSite(Site):
         ]
         written = [digest(name) for name in names if name.lower().endswith((".toml", ".py"))]
         clips = [str(getattr(clip, "folder", "")) for clip in self.videos.values()]
-        files = names, written, clips, self.published, list(map(str, self.held))
-        return brief([str(self.root), installed(), style, self.video, files, marks, self.places])
+        targets = list(map(os.path.realpath, names))  # a link may be turned to another file
+        files = names, targets, written, clips, self.published, list(map(str, self.held))
+        python = search_path(), installed()
+        return brief([str(self.root), python, style, self.video, files, marks, self.places])
 
     def _stays_within(self, key: str) -> bool:
-        """Whether no text in a figure file, as a path or a pattern, can lead out of the docs."""
-        if self.manifests()[key].figure.style != style_file.near(self.docs):
+        """Whether a figure and its code lie in the docs, and no path or pattern can lead out."""
+        figure, docs = self.manifests()[key].figure, self.docs.resolve()
+        linked = not all(folder.is_relative_to(docs) for folder in figure.code_folders)
+        if linked or figure.style != style_file.near(self.docs):
             return False
         texts = key, *_texts(source.parse(self.path(key)))
         paths = map(PureWindowsPath, texts)  # which takes either slash

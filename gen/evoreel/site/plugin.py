@@ -142,7 +142,7 @@ class EvoreelPlugin(BasePlugin[Options]):
     @LAST
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         self.nav = nav
-        converted.keep(config, files, self.cache, lambda: (len(self.errors), self.figures.stood_in))
+        converted.keep(config, files, self.cache, lambda: (len(self.errors), self.figures.effects))
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         self.reading = page.file.src_uri

@@ -66,14 +66,13 @@ def _argument(path: str) -> str:
 
 def _imported(figure: FigureFile) -> tuple[set[Path], set[str]]:
     """The author's files of code that a figure's own import, and the libraries."""
-    folders = {figure.folder, *(path.parent for path in figure.code)}
     code, libraries, waiting = set(), set(), set(figure.code)
     while waiting:
         code |= waiting
         for name in set(_imports(waiting)):
             found = {
                 path.resolve()
-                for folder in folders
+                for folder in figure.code_folders
                 for pattern in (f"{name}.py", f"{name}/**/*.py")
                 for path in folder.glob(pattern)
             }
