@@ -45,6 +45,13 @@ def pictures(figure):
     yield lambda: text.set_text("other")
 
 
+def polar(figure):
+    axes = figure.add_subplot(projection="polar")
+    axes.bar([1, 2], [1, 2])
+    axes.pcolormesh(4 * X, 4 * Y, X * Y, alpha=0.4)  # snapped, unlike the bars that share its clip
+    yield lambda: axes.set_rmax(3)
+
+
 def surface(figure):
     axes = figure.add_subplot(projection="3d")
     faces = axes.plot_surface(X, Y, X * Y, cmap="viridis")
@@ -54,7 +61,7 @@ def surface(figure):
 
 
 @pytest.mark.parametrize("page", [(255, 255, 255), (20, 20, 30)])
-@pytest.mark.parametrize("changes", [chart, pictures, surface])
+@pytest.mark.parametrize("changes", [chart, pictures, surface, polar])
 def test_every_frame_is_what_matplotlib_draws(changes, page):
     figure = FigureCanvasAgg(Figure((3, 2), 60)).figure
     stand_in = recolouring(figure, tuple(x / 255 for x in page), (1, 1, 1))

@@ -102,11 +102,10 @@ class _Writer(pickle.Pickler):
             return Bbox, (held.get_points(),)
         if isinstance(held, Transform) and held.is_affine:
             return Affine2D, (held.get_matrix(),)
-        if isinstance(held, TransformedPath):
-            return TransformedPath, held.get_transformed_path_and_affine()
         if isinstance(held, Text):  # for its language and its font's features
             return Text, (), {k: v for k, v in vars(held).items() if isinstance(v, _PLAIN)}
-        if isinstance(held, Artist | Transform):
+        # Agg keeps a clip path's mask by the path's address, so a copy would not clip the same.
+        if isinstance(held, Artist | Transform | TransformedPath):
             raise pickle.PicklingError
         return NotImplemented
 
