@@ -44,11 +44,17 @@ class Archive:
 
     `members` and `scores` are replaced, never edited: keeping one is a free snapshot, and
     `archive.members is before` says that nothing has happened since.
+
+    With exact objectives an archive only gets harder to enter. So if it `remembers`, a child that
+    it has refused is not scored again within a call of `evolve`.
     """
 
     noisy = False  # if true, even an unchanged child is worth scoring again
 
-    def __init__(self, objectives: Objectives, starts: Iterable[Solution]) -> None:
+    def __init__(
+        self, objectives: Objectives, starts: Iterable[Solution], remembers: bool = False
+    ) -> None:
+        self.remembers = remembers
         self.restock(objectives, starts)
 
     def restock(self, objectives: Objectives, solutions: Iterable[Solution]) -> None:
@@ -100,9 +106,6 @@ def evolve(
     `births` is read one child at a time, so a generator sees what became of its last one. The run
     ends when it does, after `budget` children, or as soon as `stop` is true of the archive. Call
     again with the same generator to carry on. Each child is appended to `events`, if given.
-
-    Unless it is noisy, an archive only gets harder to enter, so no child is refused twice over:
-    the second time it is not even scored.
     """
     if stop and stop(archive):
         return 0
@@ -112,7 +115,7 @@ def evolve(
     for born, (parent, child) in enumerate(islice(births, budget), 1):  # noqa: B007
         if child == parent and not noisy:
             score, fate = None, unchanged
-        elif child in refused:
+        elif refused and child in refused:
             if events is None:
                 continue
             fate = infeasible if (score := refused[child]) is None else dominated
@@ -120,7 +123,7 @@ def evolve(
             fate = kept
         else:
             fate = infeasible if score is None else dominated
-            if not noisy:
+            if archive.remembers:
                 if len(refused) > REMEMBERED:
                     refused.clear()
                 refused[child] = score

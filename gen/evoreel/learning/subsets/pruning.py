@@ -131,7 +131,8 @@ def pep(
     every set along its path.
     """
     iterations = budget_or(iterations, max(10, math.ceil(vote.n**2 * math.log(vote.n))))
-    archive = Archive(lambda x: (vote(x), -x.bit_count()), [random_string(vote.n, seed) or 1])
+    start = random_string(vote.n, seed) or 1
+    archive = Archive(lambda x: (vote(x), -x.bit_count()), [start], remembers=True)
     deep_search = lru_cache(1024)(vote.deep_search)
 
     def births() -> Iterator[Birth]:
