@@ -329,6 +329,16 @@ def test_a_module_may_have_the_name_of_a_library_that_paints(figure, tmp_path, f
     assert values(figure(LEVEL, f"from {name} import level\ncost = lambda p: level")) == [7]
 
 
+@pytest.mark.parametrize(("folder", "width"), [(".", 9), ("elsewhere", 1.5)])
+def test_matplotlib_takes_settings_from_the_figures_folder_alone(figure, tmp_path, folder, width):
+    figure(LEVEL, "import matplotlib\ncost = lambda p: matplotlib.rcParams['lines.linewidth']")
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / folder / "matplotlibrc").write_text("lines.linewidth: 9")
+    launch.stop()
+    os.chdir("elsewhere")
+    assert values(Figure.load(tmp_path / "f.toml")) == [width]
+
+
 def test_an_objective_may_start_processes_of_its_own(figure):
     code = """
 from joblib import Parallel, delayed

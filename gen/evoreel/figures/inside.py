@@ -12,6 +12,7 @@ import time
 import traceback
 from contextlib import ExitStack, suppress
 from importlib import import_module
+from pathlib import Path
 from types import FrameType
 from typing import IO, Any
 
@@ -41,12 +42,13 @@ def progress(share: float) -> None:
     _send("progress", share)
 
 
-def template() -> None:
+def template(lean: bool) -> None:
     """Do once what every worker would, and go on to `main` in each copy."""
     from evoreel.figures import forks
 
     gc.disable()
-    for name in (*_NEEDED, *_LIKELY):
+    os.chdir(Path(__file__).parent)  # or matplotlib would take settings from the build's folder
+    for name in _NEEDED if lean else (*_NEEDED, *_LIKELY):
         import_module(name)
     for parts in (("",), cache.RENDERER):
         cache.salt(parts)  # of the source as it was imported, whatever is edited later

@@ -14,7 +14,7 @@ from typing import Any
 from evoreel.figures.cache import installed, search_path
 
 FORKS = sys.platform == "linux"
-_START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.{}()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.{}"
 _GLANCE = 100_000  # bytes
 _lock = threading.RLock()
 _source: Any = None  # a `Template` or a `_Spare`
@@ -42,8 +42,11 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
     process.communicate()
 
 
-def warm(may_fork: bool = True) -> None:
-    """Start a process now, so that its imports are done when a figure needs it."""
+def warm(lean: bool = False) -> None:
+    """Start a process now, so that its imports are done when a figure needs it.
+
+    A `lean` one leaves the libraries that paint to its workers.
+    """
     global _source, _surroundings
     # With a fixed hash seed, a set of strings comes in the same order in every run.
     fixed = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
@@ -51,16 +54,16 @@ def warm(may_fork: bool = True) -> None:
     # Or glibc hands each large array's memory back to Linux, and the next pays for it again.
     usual |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
     environment = {**usual, **os.environ, **fixed}
-    forks = FORKS and may_fork
-    command = [sys.executable, "-c", _START.format("template" if forks else "main"), *search_path()]
+    start = f"template({lean})" if FORKS else "main()"
+    command = [sys.executable, "-c", _START.format(start), *search_path()]
     now = command, environment, installed()
     with _lock:
         if _source and _surroundings == now and _source.process.poll() is None:
             return
-        if forks:
+        if FORKS:
             from evoreel.figures.forks import Template
 
-        _source, _surroundings = (Template if forks else _Spare)(command, environment), now
+        _source, _surroundings = (Template if FORKS else _Spare)(command, environment), now
 
 
 def warm_for(figures: Iterable[Path], kept: bool) -> None:
@@ -85,13 +88,14 @@ def stop() -> None:
 def fresh(folders: Iterable[Path]) -> Any:
     """A process for the worker of code in these folders: a `Popen`, or its like."""
     with _lock:
-        warm(may_fork=not any(map(_has_a_librarys_name, folders)))
+        warm(lean=any(map(_bears_on_imports, folders)))
         return _source.take()
 
 
-def _has_a_librarys_name(folder: Path) -> bool:
-    """Whether a module there does. The template's imports might hide it, as with packaging.py."""
+def _bears_on_imports(folder: Path) -> bool:
+    """Whether it has matplotlib's settings, or a module named as a library is: packaging.py."""
     packages = (each.parent for each in folder.glob("*/__init__.py"))
     libraries = [each for each in search_path() if each.endswith("-packages")]
     modules = (*folder.glob("*.py"), *packages)
-    return any(PathFinder.find_spec(each.stem, libraries) for each in modules)
+    namesake = any(PathFinder.find_spec(each.stem, libraries) for each in modules)
+    return namesake or (folder / "matplotlibrc").exists()
