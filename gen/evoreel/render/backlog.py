@@ -20,7 +20,10 @@ class Backlog:
         """A call, whose arguments hold so many bytes."""
         while self._calls and (self._bytes > MOST_BYTES or self._calls[0][0].done()):
             self._wait()
-        self._calls.append((self._thread.submit(work, *arguments), size + CALL_BYTES))
+        before = self._calls[-1][0] if self._calls else None
+        self._calls.append(
+            (self._thread.submit(_after, before, work, arguments), size + CALL_BYTES)
+        )
         self._bytes += size + CALL_BYTES
 
     def _wait(self) -> None:
@@ -34,3 +37,10 @@ class Backlog:
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+
+
+def _after(before: Future[None] | None, work: Callable[..., None], arguments: Any) -> None:
+    """A failure fails all later calls: FFmpeg crashes if it is fed again after a full disk."""
+    if before:
+        before.result()
+    work(*arguments)
