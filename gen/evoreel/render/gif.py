@@ -35,7 +35,7 @@ class Gif:
         self._waiting: list[Blocks] = []
         # A frame lasts until the next, so the last two wait to be told where the clip ends.
         self._held: list[_Difference] = []
-        self._end = 0
+        self._latest, self._end = -SHORTEST, 0
         self._backlog, self._file = Backlog(), path.open("wb")
         self._file.write(self._header())
 
@@ -47,8 +47,9 @@ class Gif:
         """The picture so far is this frame."""
         # Each frame starts at its own time, rounded, so rounding never adds up.
         start, self._end = (round(each * 100 / self._fps) for each in (number, number + 1))
-        if not self._waiting or (self._held and start < self._held[-1].start + SHORTEST):
+        if not self._waiting or start < self._latest + SHORTEST:
             return
+        self._latest = start
         # All at once, so that the palette weighs the whole frame's colours.
         pairs = np.concatenate([blocks.pairs for blocks in self._waiting], axis=1)
         pixels = np.concatenate([blocks.pixels for blocks in self._waiting], axis=1)
@@ -68,7 +69,7 @@ class Gif:
         rows, columns = np.divmod(difference.pairs, self._size[0] // 2)
         left, right = 2 * int(columns.min()), 2 * int(columns.max()) + 2
         top, bottom = int(rows.min()), int(rows.max()) + 1
-        lasts = max(SHORTEST, end - difference.start)
+        lasts = min(max(SHORTEST, end - difference.start), 0xFFFF)
         self._file.write(struct.pack("<4sHBx", b"!\xf9\x04\x05", lasts, AS_BEFORE))
         self._file.write(struct.pack("<c4HxB", b",", left, top, right - left, bottom - top, 8))
         self._sheet[difference.pairs] = difference.indices
