@@ -329,6 +329,13 @@ def test_a_module_may_have_the_name_of_a_library_that_paints(figure, tmp_path, f
     assert values(figure(LEVEL, f"from {name} import level\ncost = lambda p: level")) == [7]
 
 
+def test_a_module_that_hides_a_library_from_the_painter_is_named(figure, tmp_path):
+    (tmp_path / "packaging.py").write_text("level = 7")
+    figure(LEVEL, "from packaging import level\ncost = lambda p: level + p[0]")
+    result = CliRunner().invoke(main, ["render", "f.toml"])
+    assert 'Your module "packaging" hides the library' in result.output
+
+
 @pytest.mark.parametrize(("folder", "width"), [(".", 9), ("elsewhere", 1.5)])
 def test_matplotlib_takes_settings_from_the_figures_folder_alone(figure, tmp_path, folder, width):
     figure(LEVEL, "import matplotlib\ncost = lambda p: matplotlib.rcParams['lines.linewidth']")

@@ -24,7 +24,7 @@ import numpy as np
 
 from evoreel import seeding
 from evoreel.errors import BadInput, suggest
-from evoreel.figures.cache import digest
+from evoreel.figures.cache import digest, is_library
 
 if TYPE_CHECKING:
     from evoreel.figures.snapshot import Snapshot
@@ -295,7 +295,16 @@ def their_faults() -> Iterator[None]:
                 told = "".join(traceback.format_exception_only(cause))
                 raise BadInput(f"Your code failed.\n{places}{told}".rstrip()) from None
             cause = cause.__cause__
+        if isinstance(error, ImportError | AttributeError) and (name := _namesake()):
+            problem = f'Your module "{name}" hides the library of that name. Rename it.'
+            raise BadInput(f"{problem}\n{error}") from None
         raise
+
+
+def _namesake() -> str | None:
+    """One of the author's modules that has taken a library's place."""
+    names = sorted(name for name in (_session.names if _session else ()) if "." not in name)
+    return next(filter(is_library, names), None)
 
 
 def _is_theirs(error: SyntaxError) -> bool:

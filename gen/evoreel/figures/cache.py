@@ -19,6 +19,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,6 +85,12 @@ def versions() -> dict[str, str]:
 def search_path() -> list[str]:
     """The folders from which a worker imports."""
     return [str(Path(each).absolute()) for each in sys.path]
+
+
+def is_library(name: str) -> bool:
+    """Whether an installed package has a module of this name."""
+    packages = [each for each in search_path() if each.endswith("-packages")]
+    return bool(PathFinder.find_spec(name, packages))
 
 
 def installed() -> list[str]:

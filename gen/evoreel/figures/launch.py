@@ -7,11 +7,10 @@ import threading
 import weakref
 from collections.abc import Iterable
 from contextlib import suppress
-from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from evoreel.figures.cache import installed, search_path
+from evoreel.figures.cache import installed, is_library, search_path
 
 FORKS = sys.platform == "linux"
 _START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.figures.inside as i; i.{}"
@@ -95,7 +94,5 @@ def fresh(folders: Iterable[Path]) -> Any:
 def _bears_on_imports(folder: Path) -> bool:
     """Whether it has matplotlib's settings, or a module named as a library is: packaging.py."""
     packages = (each.parent for each in folder.glob("*/__init__.py"))
-    libraries = [each for each in search_path() if each.endswith("-packages")]
-    modules = (*folder.glob("*.py"), *packages)
-    namesake = any(PathFinder.find_spec(each.stem, libraries) for each in modules)
+    namesake = any(is_library(each.stem) for each in (*folder.glob("*.py"), *packages))
     return namesake or (folder / "matplotlibrc").exists()
