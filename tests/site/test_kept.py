@@ -4,7 +4,7 @@ import pytest
 from mkdocs.exceptions import Abort
 
 from evoreel.site import pages, plugin
-from tests.site.sites import OWN, STILL, Site
+from tests.site.sites import LIVE, OWN, STILL, Site
 
 BANDS = 'kind = "bands"\ndata = "{}"\nclaims.runs.median = "best[-1]"\n'
 CURVE = "run,evaluations,fitness\n" + "".join(f"{n},1,9\n{n},2,{{0}}\n" for n in range(6))
@@ -105,6 +105,15 @@ def test_a_figure_that_is_a_link_looks_beside_its_target_in_every_build(tmp_path
     (tmp_path / "docs/runs.toml").symlink_to("../far/runs.toml")
     assert ">3<" in site.build().html()
     assert ">3<" not in site.write({"far/b.csv": CURVE.format(8)}).build().html()
+
+
+@pytest.mark.parametrize("name", ["preset.toml", "preset.txt"])
+def test_a_live_figure_follows_its_presets(tmp_path, name):
+    live = f'presets = ["{name}"]\n{LIVE}'
+    site = Site(tmp_path, {"docs/index.md": "![](live.toml)", "docs/live.toml": live})
+    for title in ("At first", "And then"):
+        site.write({f"docs/{name}": f'title = "{title}"\nlandscape = "bowl"\nseed = 1\n'})
+        assert title in site.build().html()
 
 
 def test_a_link_may_be_turned_to_other_data(tmp_path):

@@ -105,10 +105,11 @@ class KeptSite(Site):
         return brief([str(self.root), python, style, self.video, files, marks, self.places])
 
     def _stays_within(self, key: str) -> bool:
-        """Whether a figure and its code lie in the docs, and no path or pattern can lead out."""
+        """Whether `_sources` sees all that a figure may: no link, path or pattern leads out."""
         figure, docs = self.manifests()[key].figure, self.docs.resolve()
         linked = not all(folder.is_relative_to(docs) for folder in figure.code_folders)
-        if linked or figure.style != style_file.near(self.docs):
+        unread = any(not name.endswith(".toml") for name in getattr(figure.spec, "presets", ()))
+        if linked or unread or figure.style != style_file.near(self.docs):
             return False
         texts = key, *_texts(source.parse(self.path(key)))
         paths = map(PureWindowsPath, texts)  # which takes either slash
