@@ -13,7 +13,6 @@ from matplotlib.collections import QuadMesh
 from matplotlib.colors import to_rgba
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 Colour = tuple[float, ...]
 LUMA = np.array([0.2126, 0.7152, 0.0722])
@@ -37,7 +36,7 @@ def recolouring(figure: Figure, page: Colour, ink: Colour) -> Callable[[Any], An
     if page == (1, 1, 1) or (opacity and paper @ LUMA < 0.5):
         return lambda renderer: renderer
     return lambda renderer: _Recolouring(
-        renderer, page, ink, [axes.bbox for axes in figure.axes if _is_picture(axes)]
+        renderer, page, ink, list(filter(_is_picture, figure.axes))
     )
 
 
@@ -52,7 +51,7 @@ def _is_picture(axes: Any) -> bool:
 class _Recolouring:
     """Stands between artists and a renderer."""
 
-    def __init__(self, renderer: Any, page: Colour, ink: Colour, pictures: Sequence[Bbox]) -> None:
+    def __init__(self, renderer: Any, page: Colour, ink: Colour, pictures: Sequence[Any]) -> None:
         self._renderer, self._page, self._ink, self.pictures = renderer, page, ink, pictures
 
     def __getattr__(self, name: str) -> Any:
@@ -73,7 +72,12 @@ class _Recolouring:
         """Data is clipped to its axes. A legend or a label is not, and counts by where it lies."""
         if clip := pen.get_clip_rectangle():
             points = np.array([(clip.min + clip.max) / 2])
-        return any(box.padded(-1).count_contains(points) == len(points) for box in self.pictures)
+        return any(
+            axes.bbox.padded(-1).count_contains(points) == len(points)
+            # Round axes, such as polar ones, have labels in the corners of their box.
+            and (clip or axes.name == "rectilinear" or axes.patch.contains_points(points).all())
+            for axes in self.pictures
+        )
 
     def _looks(self, pen: Any, path: Any, transform: Any, fill: Any) -> tuple[Any, Any]:
         if self.pictures and self._on_picture(pen, transform.transform(path.vertices)):

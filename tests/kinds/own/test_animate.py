@@ -121,6 +121,22 @@ def test_themes_are_filmed_together_and_as_each_is_alone(render, tmp_path, capsy
     assert capsys.readouterr().err.count("up\n") == updates > 0
 
 
+POLAR = """import matplotlib.pyplot as plt
+from matplotlib.animation import FuncAnimation
+
+def animate():
+    figure, axes = plt.subplots(subplot_kw={"projection": "polar"}, figsize=(4, 4))
+    axes.pcolormesh([0.1 * n for n in range(64)], [0, 1], [list(range(63))], cmap="autumn")
+    axes.set_yticks([])
+    return FuncAnimation(figure, lambda _: None, 1)
+"""
+
+
+def test_in_the_dark_the_labels_round_a_polar_picture_are_not_left_black(render):
+    still = frames(render(POLAR, "png", "", theme="dark")["png"])
+    assert still.sum(axis=-1).min() >= sum(rgb("page", "dark"))
+
+
 def test_in_the_dark_a_picture_and_what_lies_on_it_keep_their_colours(render):
     still = frames(render(PICTURES, "png", "params.shade = 0.0", theme="dark")["png"])
     assert still[320, [320, 100, 1100]].tolist() == [[255] * 3, [0] * 3, [*rgb("page", "dark")]]
