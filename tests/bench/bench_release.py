@@ -8,7 +8,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.bench.bench_site import cold_and_warm, copied
+from tests.bench.bench_site import cold, copied
 from tests.bench.processes import ROOT, command, search_file, site_build
 from tests.bench.timing import in_turn, options, report
 
@@ -43,14 +43,11 @@ def main():
         }
         report("The reference clip", in_turn(ways))
 
-        ways = {
-            name: site_build(article(trees[THEIRS], folder / f"article of {name}"), tree)
-            for name, tree in trees.items()
-        }
-        report("The other checkout's front article, cold", in_turn(ways, rounds=1))
+        articles = {name: article(trees[THEIRS], folder / f"article of {name}") for name in trees}
+        ways = {name: cold(articles[name], tree) for name, tree in trees.items()}
+        report("The other checkout's front article, cold", in_turn(ways))
 
-        sites = {
-            name: cold_and_warm(copied(tree, folder / name), tree) for name, tree in trees.items()
-        }
-        for when in sites[OURS]:
-            report(f"Each one's whole site, {when}", {name: sites[name][when] for name in sites})
+        sites = {name: copied(tree, folder / name) for name, tree in trees.items()}
+        for when, build, rounds in (("cold", cold, 3), ("after a prose edit", site_build, 5)):
+            ways = {name: build(sites[name], tree) for name, tree in trees.items()}
+            report(f"Each one's whole site, {when}", in_turn(ways, rounds))

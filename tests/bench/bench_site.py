@@ -16,6 +16,17 @@ def copied(tree, folder):
     return folder
 
 
+def cold(folder, tree=ROOT):
+    """A callable that builds a site from nothing."""
+
+    def build():
+        for made in ("site", ".evoreel-cache"):
+            shutil.rmtree(folder / made, ignore_errors=True)
+        site_build(folder, tree)()
+
+    return build
+
+
 def cold_and_warm(folder, tree=ROOT):
     build = site_build(folder, tree)
     return in_turn({"cold": build}, rounds=1) | in_turn({"after a prose edit": build}, rounds=5)

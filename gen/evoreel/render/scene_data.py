@@ -203,6 +203,7 @@ def _predicted(values: np.ndarray, shape: tuple[int, ...]) -> tuple[str, np.ndar
     return "".join(map(str, best)), residues[best, np.arange(len(best))]
 
 
+@lru_cache(1024)
 def _glyph(letter: str, bold: bool, font: Font | None) -> tuple[float, str]:
     """The advance, and the outline as an SVG path, in thousandths of an em with y downward."""
     vertices, codes, advance = glyphs.glyph(letter, bold, font)

@@ -61,6 +61,7 @@ def _decimal(millionths: int) -> str:
     return f"{whole.removesuffix('0') if abs(millionths) < MILLIONTHS else whole}.{fraction}"
 
 
+@lru_cache(256)  # most paths are glyphs
 def _relative(path: str) -> str:
     """Path data with each point as a step from the last, and no character to spare."""
     words: list[str] = []

@@ -2,6 +2,7 @@
 
 import io
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import Path as File
 from typing import Any
 
@@ -16,6 +17,7 @@ from evoreel.render import glyphs
 from evoreel.render.brush import Brush, resampled
 from evoreel.render.svg import compact
 from evoreel.scene import Area, Canvas, Frame, Image, Text
+from evoreel.scene.style import Font
 
 # With no salt of our own, an SVG's ids are random.
 SETTINGS: Any = {
@@ -45,15 +47,19 @@ class _VectorBrush(Brush):
             mark.text, glyphs.line(mark.text, mark.bold, self.font)[1].tolist(), strict=False
         ):
             starts[letter].append((start, 0))
-        matrix = transform.get_matrix().copy()
-        matrix[:2, 2] = 0
+        stretch, same = tuple(transform.get_matrix()[:2, :2].T.flat), IdentityTransform()
         for letter, places in starts.items():
             if letter.strip():
-                outline = glyphs.line(letter, mark.bold, self.font)[0].transformed(Affine2D(matrix))
-                shape = Path(np.asarray(outline.vertices).round(2), outline.codes)
+                shape = _shape(letter, mark.bold, self.font, stretch)
                 at = Path(transform.transform(np.array(places)).round(2))
-                same = IdentityTransform()
                 self.renderer.draw_markers(pen, shape, same, at, same, fill)
+
+
+@lru_cache(1024)
+def _shape(letter: str, bold: bool, font: Font | None, stretch: tuple[float, ...]) -> Path:
+    a, b, c, d = stretch
+    outline = glyphs.line(letter, bold, font)[0].transformed(Affine2D.from_values(a, b, c, d, 0, 0))
+    return Path(np.asarray(outline.vertices).round(2), outline.codes)
 
 
 def write(frame: Frame, canvas: Canvas, theme: str, path: File) -> None:
