@@ -110,19 +110,20 @@ def paint(
     return runner.painted[order]
 
 
+def _key(runner: Runner, order: Order) -> list[Any]:
+    return ["media", order, runner.looks_key, runner.runs_key()]
+
+
 def _paint(
     runner: Runner, order: Order, progress: Callable[[float], None] | None, coming: Sequence[Order]
 ) -> Media:
     spec = runner.figure.spec
-    shown = [runner.looks_key, runner.runs_key()]
-    key: list[Any] = ["media", order, *shown]
+    key = _key(runner, order)
     if has_scene := spec.has_scene:
         entry = runner.recall(key) or runner.store(key, lambda _: _facts(runner, order))
     else:
         alike = (each for each in coming if (each.knobs, each.step) == (order.knobs, order.step))
-        passes = [
-            (["media", o, *shown], o.theme, o.formats) for o in dict.fromkeys([order, *alike])
-        ]
+        passes = [(_key(runner, o), o.theme, o.formats) for o in dict.fromkeys([order, *alike])]
         entry = animations.paint(runner, passes, order.step, progress)
     facts = dict(entry.data)
     key = ["files", facts.pop("digests", None), order.formats, order.theme]

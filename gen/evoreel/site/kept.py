@@ -17,6 +17,8 @@ from markupsafe import Markup
 from evoreel.errors import BadInput
 from evoreel.figures import source, style_file
 from evoreel.figures.cache import Cache, brief, digest, installed, search_path
+from evoreel.figures.figure import FigureFile
+from evoreel.scene.style import Style
 from evoreel.site import syntax
 from evoreel.site.clips import is_clip
 from evoreel.site.pages import Builder, Page, Poster, Site
@@ -42,9 +44,12 @@ class KeptSite(Site):
         """Once the build has asked all that it will."""
         if not self._key or self.errors:
             return
-        reads = [each.reads for each in self.manifests().values()]
-        lasting = None not in reads and self._sources() == self._key  # not saved in mid-build
-        if lasting and all(map(self._stays_within, self.manifests())):
+        manifests = self.manifests()
+        reads = [each.reads for each in manifests.values()]
+        if None in reads or self._sources() != self._key:  # or the author saved in mid-build
+            return
+        docs, style = self.docs.resolve(), style_file.near(self.docs)
+        if all(_stays_within(key, each.figure, docs, style) for key, each in manifests.items()):
             every = {path: then for each in reads for path, then in (each or {}).items()}
             self._memory.put(self._key, lambda _: self._answers, every)
 
@@ -104,16 +109,16 @@ class KeptSite(Site):
         python = search_path(), installed()
         return brief([str(self.root), python, style, self.video, files, marks, self.places])
 
-    def _stays_within(self, key: str) -> bool:
-        """Whether `_sources` sees all that a figure may: no link, path or pattern leads out."""
-        figure, docs = self.manifests()[key].figure, self.docs.resolve()
-        linked = not all(folder.is_relative_to(docs) for folder in figure.code_folders)
-        unread = any(not name.endswith(".toml") for name in getattr(figure.spec, "presets", ()))
-        if linked or unread or figure.style != style_file.near(self.docs):
-            return False
-        texts = key, *_texts(source.parse(self.path(key)))
-        paths = map(PureWindowsPath, texts)  # which takes either slash
-        return not any(path.anchor or ".." in path.parts for path in paths)
+
+def _stays_within(key: str, figure: FigureFile, docs: Path, style: Style) -> bool:
+    """Whether `_sources` sees all that a figure may: no link, path or pattern leads out."""
+    linked = not all(folder.is_relative_to(docs) for folder in figure.code_folders)
+    unread = any(not name.endswith(".toml") for name in getattr(figure.spec, "presets", ()))
+    if linked or unread or figure.style != style:
+        return False
+    texts = key, *_texts(source.parse(figure.path))
+    paths = map(PureWindowsPath, texts)  # which takes either slash
+    return not any(path.anchor or ".." in path.parts for path in paths)
 
 
 def _texts(value: Any) -> Iterator[str]:
