@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -77,6 +78,14 @@ def webkit(url, folder, port):
 
 
 class Handler(SimpleHTTPRequestHandler):
+    """Knows no Range requests, and is slow with the second half of each film."""
+
+    def copyfile(self, source, sink):
+        if self.path.endswith(".mp4"):
+            sink.write(source.read(os.fstat(source.fileno()).st_size // 2))
+            time.sleep(0.5)
+        super().copyfile(source, sink)
+
     def do_POST(self):
         if self.path == "/seen":
             self.server.seen.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))

@@ -80,12 +80,14 @@ function videoProjector(video, on) {
 
   function arrive() {
     if (!video.readyState) return;
-    if (!(video.seekable.length && video.seekable.end(0) > 0)) return rescue();
-    if (target !== null) video.currentTime = (target + 0.5) / film.fps;
+    const time = (frame() + 0.5) / film.fps;
+    if (!(video.seekable.length && video.seekable.end(0) >= time)) return rescue();
+    if (target !== null) video.currentTime = time;
     target = null;
   }
 
-  // Without Range requests Chrome cannot seek and Safari will not play, but both can in a blob.
+  // Without Range requests Chrome cannot seek, Firefox stops short at what it has loaded, and
+  // Safari will not play. In a blob, all three can.
   async function rescue() {
     if (!film) return;
     if (rescued || !/^http/.test(video.src)) return video.error && on.failed();
