@@ -99,6 +99,17 @@ def test_a_pattern_outside_the_docs_is_looked_at_in_every_build(tmp_path):
     assert ">3<" not in site.write({"runs/b.csv": CURVE.format(8)}).build().html()
 
 
+def test_a_file_that_code_only_quotes_may_appear_outside_the_docs(tmp_path, monkeypatch):
+    code = "docs/figures/mine.py"
+    files = FILES | {
+        "docs/other.md": "![](figures/own.toml)",
+        code: OWN[code] + "LOG = '../../log'",
+    }
+    site = Site(tmp_path, files)
+    site.configure(options="workers: 1, publish: [figures]")
+    assert is_current(site.build().write({"log": ""}), monkeypatch)
+
+
 def test_a_figure_that_is_a_link_looks_beside_its_target_in_every_build(tmp_path):
     files = {"docs/index.md": "[](runs.toml#runs)", "far/runs.toml": BANDS.format("*.csv")}
     site = Site(tmp_path, files | {"far/a.csv": CURVE.format(3)})

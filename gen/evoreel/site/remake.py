@@ -35,7 +35,8 @@ def recipe(
     """
     own = figure.path.resolve()
     code, libraries = _imported(figure)
-    read = {path for each in code for path in privacy.named(each) if path.is_file()}
+    undeclared = code if figure.runs_every_time else ()  # `inputs` lists all that code reads
+    read = {path for each in undeclared for path in privacy.named(each) if path.is_file()}
     needs = [own, *sorted({*figure.files, *figure.declared(), *code, *read} - {own})]
     given = [path for path in needs if address(path)]
     top = os.path.commonpath([path.parent for path in (own, *given)])
