@@ -171,6 +171,7 @@ def test_a_full_disk_gives_a_message_and_spoils_nothing(site, start, right, warm
     build = start(*RENDER, "--workers", "1", before=no_room_past(3000))
     messages = finish(build)
     assert build.returncode == 2 and "disk" in messages and "Traceback" not in messages, messages
+    assert ("mes vidéos" if warm else ".evoreel-cache") in messages
     assert published(site) == (right if warm else {})
     assert not [*site.glob("mes vidéos/.*"), *site.glob(".evoreel-cache/*draft*")]
     assert_next_build_is_right(site, right)

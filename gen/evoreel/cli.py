@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from evoreel.errors import BadInput
+from evoreel.errors import BadInput, of_disk
 from evoreel.progress import Bar
 from evoreel.startup import quicken
 
@@ -43,8 +43,7 @@ class Commands(click.Group):
         except BadInput as error:
             click.echo(f"error: {error}", err=True)
         except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            click.echo(f"error: {where}{error.strerror}. Check the path and the disk.", err=True)
+            click.echo(f"error: {of_disk(error)}", err=True)
         except KeyboardInterrupt:
             context.exit(130)
         context.exit(BAD_INPUT)

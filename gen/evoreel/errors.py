@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import SequenceMatcher, get_close_matches
+from errno import EDQUOT, EFBIG, ENOSPC
 
 
 class BadInput(ValueError):
@@ -32,6 +33,22 @@ def blame_instead(key: str) -> Iterator[None]:
         yield
     except BadInput as error:
         raise BadInput(error.problem, key) from None
+
+
+@contextmanager
+def filling(place: object) -> Iterator[None]:
+    """Name the place that runs out of room inside. A write names none, and a copy its source."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (ENOSPC, EDQUOT, EFBIG):
+            raise OSError(error.errno, error.strerror, str(place)) from None
+        raise
+
+
+def of_disk(error: OSError) -> BadInput:
+    problem = f"{error.strerror or error}. Check the path and the disk."
+    return BadInput(problem, file=error.filename or "")
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

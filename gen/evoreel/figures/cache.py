@@ -23,6 +23,8 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from evoreel.errors import filling
+
 FOLDER = ".evoreel-cache"
 RECORD = "record"
 KEEP_BYTES = 1_000_000_000
@@ -192,7 +194,7 @@ class Cache:
     def put(self, key: object, make: Callable[[Path], Any], reads: Mapping[str, str]) -> Entry:
         """Store the files that `make` writes into a folder, and the JSON data that it returns."""
         folder = self._folder(key)
-        with self.scratch() as scratch:
+        with filling(self.root), self.scratch() as scratch:
             draft = Path(scratch, "new")
             draft.mkdir()
             data = make(draft)

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from evoreel.errors import filling
+
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yields a path to write, which takes the target's place if all goes well."""
     draft = target.with_name(f".evoreel-{os.getpid()}.part")
     try:
-        yield draft
+        with filling(target):
+            yield draft
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

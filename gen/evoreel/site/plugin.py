@@ -24,7 +24,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url
 
-from evoreel.errors import BadInput
+from evoreel.errors import BadInput, of_disk
 from evoreel.figures import launch
 from evoreel.figures.cache import FOLDER, Cache
 from evoreel.figures.pipeline import Job, Manifest, build_all
@@ -275,7 +275,7 @@ class EvoreelPlugin(BasePlugin[Options]):
         self.depth = 0
         self._end_backup(restore=True)
         if isinstance(error, OSError):
-            raise click.ClickException(_disk_error(error).message) from None
+            raise click.ClickException(str(of_disk(error))) from None
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
         if self.preview:
@@ -365,8 +365,3 @@ def _contents(entries: Any) -> Iterator[Any]:
     for entry in entries:
         yield entry
         yield from _contents(entry.children)
-
-
-def _disk_error(error: OSError) -> PluginError:
-    where = f"{error.filename}: " if error.filename else ""
-    return PluginError(f"{where}{error.strerror or error}. Check the path and the disk.")
