@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
-from matplotlib.animation import AbstractMovieWriter, Animation
+from matplotlib.animation import AbstractMovieWriter, Animation, writers
+from matplotlib.backends import backend_registry
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
@@ -28,13 +29,14 @@ from evoreel.scene.palette import rgb
 from evoreel.scene.style import Style
 from evoreel.scene.typeface import FONTS
 
-__all__ = ["Animation", "Footage", "Wishes", "made", "settings", "write"]
+__all__ = ["Animation", "Footage", "Wishes", "made", "offscreen", "settings", "write"]
 
 LONGER_SIDE = 1280  # pixels
 FASTEST = 50  # frames a second. A shorter interval means "as fast as it will go".
 ENDLESS, UNKNOWN, LONGEST = 20, 120, 600  # seconds filmed, by what is known of the length
 # The first colours of matplotlib's cycle have these hues.
 CYCLE = ("primary", "accent", "good", "bad", "secondary")
+SAVERS = ("save", "to_jshtml", "to_html5_video")
 _SAVE, _INIT = Animation.save, Animation.__init__
 made: list[Animation] = []  # under `settings`: a script may keep its animation in a local name
 
@@ -59,17 +61,9 @@ class Footage(NamedTuple):
 @contextmanager
 def settings(style: Style) -> Iterator[None]:
     """Load and film an author's file inside this: no window, no matplotlibrc, the site's look."""
-    with matplotlib.rc_context(), warnings.catch_warnings():
+    with offscreen(), matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.use("agg")
-        for nag in (
-            "FigureCanvasAgg is non-interactive",
-            "Animation was deleted",
-            "frames=.* infer",
-        ):
-            warnings.filterwarnings("ignore", nag)
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")  # or a script would draw on the figure of its last load
         own = {role: colour for theme, role, colour in style.colours if theme == "light"}
         usual = matplotlib.rcParams["axes.prop_cycle"].by_key()["color"]
         colours = [own.get(role, colour) for role, colour in zip(CYCLE, usual, strict=False)]
@@ -81,19 +75,37 @@ def settings(style: Style) -> Iterator[None]:
                 known = len(fontManager.ttflist)
                 fontManager.addfont(path)
             matplotlib.rc("font", family=[fontManager.ttflist[known].name, "DejaVu Sans"])
-        # Most scripts end by saving themselves, which would write among the author's pages.
-        Animation.save = lambda *_, **__: None  # type: ignore[method-assign]
-        Animation.__init__ = _noted  # type: ignore[method-assign]
-        try:
-            yield
-        finally:
-            made.clear()
-            Animation.__init__ = _INIT  # type: ignore[method-assign]
-            Animation.save = _SAVE  # type: ignore[method-assign]
+        yield
 
 
-def _noted(self: Animation, *arguments: Any, **keywords: Any) -> None:
+@contextmanager
+def offscreen() -> Iterator[None]:
+    """Inside this a script opens no window, whatever back end it asks for, and saves no film."""
+    if Animation.save is not _SAVE:  # we are inside already
+        yield
+        return
+    load = backend_registry.load_backend_module
+    stand_ins = [
+        (backend_registry, "load_backend_module", lambda _: load("agg")),
+        (writers, "is_available", lambda _: True),
+        (Animation, "__init__", _noted),
+        *((Animation, name, lambda *_, **__: "") for name in SAVERS),
+    ]
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")  # or a script would draw on the figure of its last load
+    with warnings.catch_warnings(), ExitStack() as stack:
+        for nag in ("FigureCanvasAgg is non-interactive", "frames=.* infer"):
+            warnings.filterwarnings("ignore", nag)
+        stack.callback(made.clear)
+        for owner, name, stand_in in stand_ins:
+            stack.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, stand_in)
+        yield
+
+
+def _noted(self: Any, *arguments: Any, **keywords: Any) -> None:
     _INIT(self, *arguments, **keywords)
+    self._draw_was_started = True  # or one that is loaded but not filmed warns as it is dropped
     made.append(self)
 
 

@@ -86,6 +86,34 @@ def test_a_script_may_keep_its_animation_in_main(render, end):
     assert np.array_equal(frames(render(main, "png", SMALL)["png"]), plain) and plain.min() == 0
 
 
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [
+        ("import matplotlib; matplotlib.use('TkAgg')", ""),
+        ("plt.switch_backend('QtAgg')", ""),
+        ("", "ani.save('a.mp4', animation.writers['ffmpeg_file'](fps=15))"),
+        ("", "ani.save('a.gif', animation.writers['imagemagick']())"),
+        ("", "print(ani.to_jshtml(), ani.to_html5_video())"),
+    ],
+)
+def test_a_script_may_choose_its_back_end_and_its_writer(render, capfd, first, last):
+    script = f"{first}\n{SCRIPT.replace('NAME', 'update')}{last}"
+    assert frames(render(script, "png", generation=1)["png"])[148, 426].tolist() == [0, 0, 0]
+    assert "Warning" not in capfd.readouterr().err
+
+
+def test_a_script_that_is_loaded_for_its_run_saves_nothing(render, tmp_path, capfd):
+    (tmp_path / "mine.gif").write_bytes(b"the author's")
+    script = SCRIPT.replace("NAME", "update").replace(
+        'mp4", writer="ffmpeg', 'gif", writer="pillow'
+    )
+    script += "drawn = np.random.rand()\ndef run():\n    yield {'luck': drawn}"
+    render(script, "png", SMALL + 'claims.luck = { mean = "luck[0]", seeds = 22 }')
+    assert 0 < Figure.load(tmp_path / "f.toml").check()[0].estimate.value < 1
+    assert (tmp_path / "mine.gif").read_bytes() == b"the author's"
+    assert "Warning" not in capfd.readouterr().err
+
+
 def test_a_knob_opens_on_the_default_of_animate(render):
     picture = frames(render(PICTURES, "png", SMALL + "knobs.shade = [1.0, 0.0]")["png"])
     assert picture[8, 8].max() == 0

@@ -5,7 +5,7 @@ import inspect
 import re
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from reprlib import repr as brief
@@ -69,8 +69,12 @@ class Own(Kind):
 
     def function(self, name: str) -> Any:
         """One of the file's functions, or None."""
+        loading: Any = nullcontext
+        if not self.has_scene:  # a script acts as it loads, be that only for its claims
+            from evoreel.render.animation import offscreen as loading
         try:
-            return self.code(f"{self.kind}:{name}")
+            with loading():
+                return self.code(f"{self.kind}:{name}")
         except BadInput as error:
             if f'no function or class "{name}"' in error.problem:
                 return None
