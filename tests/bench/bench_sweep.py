@@ -91,7 +91,7 @@ def main():
             "pygmo": partial(with_pygmo, *size),
         }
         title = "{} dimensions, {} seeds, population {}, {} generations".format(*size)
-        report(title, in_turn(ways))
+        report(title, in_turn(ways, rounds=15))  # threads make short times unsteady
 
     def one(**size):
         return lambda: evoreel.run("de", EGG.objective, EGG.bounds, seed=1, **size)
