@@ -210,3 +210,16 @@ def test_a_claim_on_some_entries_has_the_interval_that_it_has_on_all(tmp_path):
     some = estimate("spread[-1] / spread[2] + max(mean_step[3:5])")
     assert some == estimate("(1*spread)[-1] / (1*spread)[2] + max((1*mean_step)[3:5])")
     assert some.low < some.value < some.high
+
+
+@pytest.mark.parametrize("counts", [(30, 30, 30), (30, 18, 21)])
+def test_each_generations_own_evaluations_are_not_taken_for_the_total(counts):
+    rows = [(seed, g, counts[g], 9 - g) for seed in (0, 1) for g in range(3)]
+    write("deap.csv", "seed,gen,nevals,fitness", rows)
+    table = {"kind": "bands", "data": "deap.csv"}
+    with pytest.raises(BadInput, match=r'"nevals": It does not count upward.*evaluations = \[\]'):
+        Figure.of(table)
+    assert found(table | {"columns": {"evaluations": []}}, value="best[1]").estimate.value == 8
+    # A restart sets the generation back, and a generation may cost nothing.
+    write("deap.csv", "gen,nevals,fitness", [(0, 30, 9), (1, 30, 9), (2, 50, 8), (0, 80, 7)])
+    assert found(table, value="evaluations[-1]").estimate.value == 80

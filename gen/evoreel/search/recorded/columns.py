@@ -28,13 +28,14 @@ class ColumnNames(NamedTuple):
 
 # Names that are taken without asking, besides the role's own.
 _USUAL = {
+    "generation": "gen n_gen",
     "evaluations": "evals n_eval n_evals nevals nfev nfe fevals",
     "run": "seed",
     "group": "algorithm algo method optimizer optimiser solver sampler",
 }
 # Names that may well mean it, and so are offered in a message.
 _LIKELY = {
-    "generation": "gen n_gen iteration iter step trial number epoch round evaluations evals t",
+    "generation": "iteration iter step trial number epoch round evaluations evals t",
     "member": "individual particle agent id index",
     "fitness": "value cost loss score objective best best_so_far f fx fun error accuracy",
     "evaluations": "budget calls step iteration trial t",
@@ -53,6 +54,10 @@ _STATE = re.compile(r"COMPLETE|PRUNED|FAIL|RUNNING|WAITING")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d:\d\d")
 _NUMERAL = re.compile(r"\W*\d")
 _TRUTHS = dict.fromkeys(("true", "1", "yes"), 0.0) | dict.fromkeys(("false", "0", "no"), 1.0)
+NO_TOTAL = (
+    "It does not count upward. "
+    "Give the total so far, or leave it out with evaluations = [] under [columns]."
+)
 
 
 class Columns:

@@ -10,7 +10,7 @@ import numpy as np
 
 from evoreel.csvfile import CsvFile
 from evoreel.errors import BadInput, blame
-from evoreel.search.recorded.columns import ColumnNames, Columns, naturally
+from evoreel.search.recorded.columns import NO_TOTAL, ColumnNames, Columns, naturally
 from evoreel.search.recorded.readers import is_json, load
 
 EVALUATIONS = "evaluations"
@@ -86,6 +86,11 @@ def _of_csv(path: Path, names: ColumnNames, maximize: bool, alone: bool) -> Grou
         raise columns.question('There is no column "evaluations".', "evaluations")
     times = columns.counts(clock)
     (groups, labels), (runs, _) = (_labelled(columns, role) for role in ("group", "run"))
+    if counter and step and columns.file.is_numeric(step):
+        onward = np.diff(columns.file.column(step, finite=False)) > 0
+        costs = np.diff(times)[onward & (np.diff(runs) == 0) & (np.diff(groups) == 0)]
+        if len(costs) and (costs.min() < 0 or not costs.any()):  # as DEAP logs them
+            raise BadInput(NO_TOTAL, f'column "{counter}"')
     member = columns.one("member")
     members = columns.labels(member)[0] if member else np.zeros_like(times)
     order = np.lexsort((members, times, runs, groups))

@@ -13,7 +13,7 @@ from evoreel.errors import BadInput, blame
 from evoreel.search import limits
 from evoreel.search.checks import check_point
 from evoreel.search.own import check_marks
-from evoreel.search.recorded.columns import ColumnNames, Columns, summed
+from evoreel.search.recorded.columns import NO_TOTAL, ColumnNames, Columns, summed
 from evoreel.search.recorded.log import Log
 from evoreel.search.trace import FORMAT, Names
 
@@ -206,8 +206,7 @@ def _evaluations(columns: Columns, order: Any, starts: np.ndarray) -> np.ndarray
         return None
     counts = np.maximum.reduceat(columns.counts(name)[order], starts[:-1])
     if (np.diff(counts) < 0).any() or (len(counts) > 1 and counts[0] == counts[-1]):
-        fix = "Give the total so far, or leave it out with evaluations = [] under [columns]."
-        raise BadInput(f"It does not count upward. {fix}", f'column "{name}"')
+        raise BadInput(NO_TOTAL, f'column "{name}"')
     return counts
 
 
