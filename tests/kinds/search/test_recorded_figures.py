@@ -218,3 +218,14 @@ def test_a_turned_category_is_not_lost_beside_the_name_of_its_axis():
     kinds = ["extra trees", "random forest", "ridge regression"]
     table = study([(at, at, kinds[at % 3]) for at in range(9)], "params_size,params_model")
     assert set(kinds) <= set(last_words(table))
+
+
+def test_the_trace_of_objectives_alone_can_be_filmed_again():
+    save([[1, 1, 3], [1, 3, 1], [2, 1, 2], [2, 2, 1], [2, 3, 3]], "generation,f1,f2")
+    Path("a.toml").write_text(
+        'kind = "recorded"\ndata = "run.csv"\nreference = [4, 4]\ncolumns.fitness = ["f1", "f2"]'
+    )
+    Path("run.json").write_text(CliRunner().invoke(main, ["trace", "a.toml"]).stdout)
+    assert claimed("hypervolume[2]", data="run.json") == 8
+    with pytest.raises(BadInput, match="no coordinates"):
+        Figure.of_run(np.empty((2, 3, 0)), np.ones((2, 3)))

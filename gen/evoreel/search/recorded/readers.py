@@ -73,12 +73,12 @@ def _rows(given: Any, key: str, sizes: np.ndarray | None = None) -> tuple[np.nda
     regular = isinstance(given, np.ndarray) and given.dtype != object
     each = [_floats(one, key) for one in (given[:1] if regular else given)]
     for index, rows in enumerate(each):
-        alike = rows.size and rows.shape[1:] == each[0].shape[1:]
-        if sizes is None and not (alike and rows.ndim == 2):
+        alike = rows.shape[1:] == each[0].shape[1:]
+        if sizes is None and not (alike and rows.ndim == 2 and len(rows)):
             fix = "Give a row for each member, with the same number of coordinates throughout."
             raise BadInput(f"Generation {index} has shape {rows.shape}. {fix}", key)
         if sizes is not None and not (
-            alike and rows.ndim < 3 and rows.shape[:1] == (sizes[index],)
+            alike and rows.size and rows.ndim < 3 and rows.shape[:1] == (sizes[index],)
         ):
             problem = f"Generation {index} has shape {rows.shape} for {sizes[index]} members."
             raise BadInput(f"{problem} Give a number, or a row of numbers, for each.", key)
@@ -104,6 +104,8 @@ def from_arrays(points: Any, fitness: Any, violation: Any = None, *, gaps: bool 
     places, sizes = _rows(points, "points")
     broken = None if violation is None else summed(_rows(violation, "violation", sizes)[0])
     values = np.empty((len(places), 0)) if fitness is None else _rows(fitness, "fitness", sizes)[0]
+    if not places.size and values.shape[1] < 2:  # a front is drawn without them
+        raise BadInput("There are no coordinates. Give each member at least one.", "points")
     log = Log(sizes, places, values, broken, names=names)
     for row in _far(places, gaps):
         problem = f"Generation {log.steps[row]} has a coordinate that is missing or not finite."
