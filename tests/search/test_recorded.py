@@ -241,3 +241,13 @@ def test_a_growing_front_is_followed_across_batches():
 def test_a_named_column_that_is_not_there_gets_the_line_to_write(read, given, line):
     with pytest.raises(BadInput, match=f"are: generation, x, height, loss.*{re.escape(line)}"):
         read("generation,x,height,loss | 0,1,2,3", **given)
+
+
+def test_data_frames_are_read_by_their_rows():
+    import pandas as pd
+
+    table = pd.DataFrame({"a": [1, 2, 3], "b": [4, 5, 6], "loss": [9, 7, 8]})
+    trace = recorded.from_arrays(table[["a", "b"]], table["loss"]).trace()
+    assert trace.best_point.tolist() == [2, 5]
+    crowds = recorded.from_arrays(np.zeros((3, 2, 1)), table[["a", "b"]]).trace(maximize=True)
+    assert crowds.best.tolist() == [4, 5, 6]

@@ -97,6 +97,11 @@ def from_arrays(points: Any, fitness: Any, violation: Any = None, *, gaps: bool 
     coordinate be missing.
     """
     names = Names()
+    # Iterating a data frame would give the names of its columns.
+    points, fitness, violation = (
+        np.asarray(each) if hasattr(each, "columns") else each
+        for each in (points, fitness, violation)
+    )
     if _depth(points, "points") < 2 and (fitness is None or not _depth(fitness, "fitness")):
         points, names = _floats(points, "points").reshape(len(points), 1, -1), Names(step="step")
         fitness = None if fitness is None else _floats(fitness, "fitness")[:, None]
