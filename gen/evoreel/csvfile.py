@@ -118,6 +118,10 @@ class CsvFile:
         numbers = self._columns[self.index(name)].numbers
         return len(numbers) >= self.rows and not np.isnan(numbers[: self.rows]).all()
 
+    def has_odd_commas(self, name: str) -> bool:
+        """Whether the column's numbers have commas, though the file has decimal points."""
+        return self._columns[self.index(name)].commas and any(c.points for c in self._columns)
+
     def first(self, name: str) -> str:
         """The column's cell in the first row."""
         return self._first[self._cells[self.index(name)]].strip()

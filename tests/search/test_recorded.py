@@ -251,3 +251,10 @@ def test_data_frames_are_read_by_their_rows():
     assert trace.best_point.tolist() == [2, 5]
     crowds = recorded.from_arrays(np.zeros((3, 2, 1)), table[["a", "b"]]).trace(maximize=True)
     assert crowds.best.tolist() == [4, 5, 6]
+
+
+def test_a_studys_choice_with_a_comma_is_no_fraction(read):
+    study = read('number,value,params_layers | 0,0.5,"64,32" | 1,0.25,"128,64" | 2,0.75,64')
+    assert study.names.categories == (("64", "64,32", "128,64"),)
+    resaved = read("number;value;params_rate | 0;0,5;0,1 | 1;0,25;0,2")
+    assert resaved.points[:, 0].tolist() == [0.1, 0.2]

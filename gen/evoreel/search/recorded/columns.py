@@ -234,10 +234,10 @@ class Columns:
 
     def coordinate(self, name: str) -> tuple[np.ndarray, tuple[str, ...]]:
         """[R], NaN where empty; and for a column of categories, the word for 0, 1, 2 and so on."""
-        if not self.file.is_numeric(name):
+        if not self.file.is_numeric(name) or (self.optuna and self.file.has_odd_commas(name)):
             cells = self.file.text(name)
             words = sorted(set(cells) - {""}, key=naturally)
-            # Optuna's choices may be "auto", 1 and 2. Many numbers and a word are a slip.
+            # Optuna's choices may be "auto", 1 and "64,32". Many numbers and a word are a slip.
             numerals = sum(bool(_NUMERAL.match(word)) for word in words)
             if numerals <= 10 * self.optuna:
                 codes = {"": np.nan} | {word: code for code, word in enumerate(words)}
