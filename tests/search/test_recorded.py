@@ -258,3 +258,9 @@ def test_a_studys_choice_with_a_comma_is_no_fraction(read):
     assert study.names.categories == (("64", "64,32", "128,64"),)
     resaved = read("number;value;params_rate | 0;0,5;0,1 | 1;0,25;0,2")
     assert resaved.points[:, 0].tolist() == [0.1, 0.2]
+
+
+@pytest.mark.parametrize("index", ["Unnamed: 0", "Unnamed: 0.1", "level_0"])
+def test_an_index_that_pandas_saved_twice_is_no_coordinate(read, index):
+    log = read(f",{index},generation,a,b,fitness | 0,0,0,5,3,1 | 1,1,1,2,4,2 | 2,2,2,3,1,0")
+    assert log.names.coordinates == ("a", "b")

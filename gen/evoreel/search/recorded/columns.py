@@ -46,7 +46,7 @@ _BOOKKEEPING = re.compile(
     r"(random_|rng_)?seed|(run|trial|job)(_?id)?|id|index|idx|rank|worker|pid|feasible|gen"
     r"|iter(ation)?|(n_?|f)?eval(uation)?s?|nfev?|(milli)?seconds?|secs?|ms|minutes|timestamp"
     r"|(wall|cpu|run|clock|elapsed)?_?(time|clock|elapsed|duration)(_?\(?(s|ms|secs?|seconds)\)?)?"
-    r"|(best|mean|worst)(_?(fitness|so_far))?|parent(_?id|_?\d)?"
+    r"|(best|mean|worst)(_?(fitness|so_far))?|parent(_?id|_?\d)?|unnamed:_[\d.]+|level_0"
 )
 _EITHER = {"time", "duration", "minutes", "rank", "mean"}  # which are also things to tune
 _CLOCK = re.compile(r"(?i)time|second|elapsed|clock|eval")
