@@ -229,3 +229,11 @@ def test_the_trace_of_objectives_alone_can_be_filmed_again():
     assert claimed("hypervolume[2]", data="run.json") == 8
     with pytest.raises(BadInput, match="no coordinates"):
         Figure.of_run(np.empty((2, 3, 0)), np.ones((2, 3)))
+
+
+def test_spare_columns_serve_charts_and_claims_whatever_their_names():
+    rows = [[g, m, m, -g, 9 - g, 40 - g, g / 2] for g in range(1, 5) for m in range(3)]
+    save(rows, "generation,member,x,y,fitness,distance,wall time (s)")
+    assert claimed("wall_time_s[3] + distance[3]") == 38.5
+    table = {"kind": "recorded", "data": "run.csv", "charts": ["distance"]}
+    assert {"distance", "36"} <= set(last_words(table))

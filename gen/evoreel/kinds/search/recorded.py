@@ -1,5 +1,6 @@
 """The film of a run that some other program made."""
 
+import re
 import warnings
 import zlib
 from collections.abc import Mapping, Sequence
@@ -121,8 +122,10 @@ class RecordedRun(Filmed):
         return found
 
     def facts(self, run: Run) -> Mapping[str, Any]:
-        """Claims index each series by the run's own numbers."""
-        found = self._measures(run)
+        """Claims index each series by the run's own numbers, and spell "step size" as step_size."""
+        given = self._measures(run)
+        found = {"_".join(re.findall(r"\w+", name)): each for name, each in given.items()}
+        found |= {name: each for name, each in given.items() if name.isidentifier()}
         series = (name for name in found if name != "best_point")
         return found | {numbering(name): run.numbering[: len(found[name])] for name in series}
 

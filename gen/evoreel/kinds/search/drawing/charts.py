@@ -24,7 +24,7 @@ def available(trace: Trace) -> dict[str, np.ndarray]:
     found = {name: getattr(trace, name) for name in (*SERIES, "distance", "evaluations")}
     if trace.violation is not None:
         found["feasible"] = trace.feasible
-    return {name: each for name, each in {**trace.extras, **found}.items() if each is not None}
+    return {**trace.extras, **{name: each for name, each in found.items() if each is not None}}
 
 
 def chosen(traces: Sequence[Trace], asked: Sequence[str] | None) -> list[str]:
