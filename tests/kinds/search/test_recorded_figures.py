@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from evoreel import BadInput, Figure
 from evoreel.cli import main
+from evoreel.figures.kind import Side
 from evoreel.kinds.search.front.film import DOMINATED, FRONT
 from evoreel.scene import Dots
 from evoreel.search import NAMED
@@ -237,3 +238,11 @@ def test_spare_columns_serve_charts_and_claims_whatever_their_names():
     assert claimed("wall_time_s[3] + distance[3]") == 38.5
     table = {"kind": "recorded", "data": "run.csv", "charts": ["distance"]}
     assert {"distance", "36"} <= set(last_words(table))
+
+
+def test_alt_text_starts_where_there_is_a_best():
+    points = [[[0], [8], [16]], [[0], [3], [6]], [[0], [2]]]
+    broken = [[1, 1, 1], [0, 0, 0], [0, 0]]
+    figure = Figure.of_run(points, [[1, 1, 1], [7, 8, 9], [3, 4]], violation=broken)
+    said = figure.spec.describe([Side("", figure.spec, 0, figure.spec.run(0))])
+    assert "generation 1 to 2 the best fitness goes from 7 to 3, and the spread from 2 to 1" in said

@@ -30,13 +30,15 @@ def _change(values: np.ndarray) -> str:
 
 def of_run(view: RunView, wording: Wording) -> str:
     trace, terrain, fitness = view.trace, view.terrain, wording.title("best")
-    first, last = trace.numbering[[0, -1]]
+    start = int(np.isnan(trace.best).argmin())  # the first step that has a best
+    first, last = trace.numbering[[start, -1]]
     text = f"From {wording.name('step')} {first:,} to {last:,}"
     if np.isnan(trace.best[-1]):
         return f"{text}, no feasible point has a {fitness}."
     text += f" the best {fitness} goes {_change(trace.best)}"
-    if not one_point.single(trace) and not np.isnan(trace.spread).all():
-        text += f", and the spread of {trace.sizes[0]:,} members {_change(trace.spread)}"
+    if not one_point.single(trace) and not np.isnan(trace.spread[start:]).all():
+        whose = f" of {trace.sizes[-1]:,} members" * int(trace.sizes[start] == trace.sizes[-1])
+        text += f", and the spread{whose} {_change(trace.spread[start:])}"
     if infeasible := trace.infeasible.sum():
         text += f"; {infeasible:,} of {trace.sizes.sum():,} points are infeasible"
     if trace.distance is None:
