@@ -246,3 +246,12 @@ def test_alt_text_starts_where_there_is_a_best():
     figure = Figure.of_run(points, [[1, 1, 1], [7, 8, 9], [3, 4]], violation=broken)
     said = figure.spec.describe([Side("", figure.spec, 0, figure.spec.run(0))])
     assert "generation 1 to 2 the best fitness goes from 7 to 3, and the spread from 2 to 1" in said
+
+
+@pytest.mark.parametrize("objectives", [1, 2])
+@pytest.mark.parametrize("violation", [0, 1])
+def test_feasible_members_are_charted_if_any_is_not(objectives, violation):
+    rng, broken = np.random.default_rng(0), np.zeros((3, 4))
+    broken[0, 0] = violation
+    figure = Figure.of_run(rng.random((3, 4, 2)), rng.random((3, 4, objectives)), violation=broken)
+    assert ("feasible members" in texts(scene_of(figure).at(2))) == bool(violation)

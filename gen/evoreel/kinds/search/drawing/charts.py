@@ -31,7 +31,7 @@ def chosen(traces: Sequence[Trace], asked: Sequence[str] | None) -> list[str]:
     """The charts' names. By default a lone point has no spread, and none is drawn empty."""
     found = [available(trace) for trace in traces]
     if asked is None:
-        last = "feasible" if any("feasible" in each for each in found) else "mean_step"
+        last = "feasible" if any(trace.infeasible.any() for trace in traces) else "mean_step"
         usual = ["best"] if all(map(one_point.single, traces)) else ["best", "spread", last]
         return [
             name

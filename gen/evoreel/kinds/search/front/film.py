@@ -59,7 +59,8 @@ class FrontFilm:
         self.series = [run.series for run in self.runs]
         shared = [name for name in self.series[0] if all(name in each for each in self.series)]
         usual = [name for name in CHARTS if name in shared]
-        usual = [name for name in usual if name != "feasible" or not self.first.cumulative][:3]
+        constrained = not self.first.cumulative and any(run.infeasible.any() for run in self.runs)
+        usual = [name for name in usual if name != "feasible" or constrained][:3]
         self.few = 2 if charts is None else 3  # on a phone, the front needs the room
         self.charts = usual if charts is None else charted(charts, shared)
 
