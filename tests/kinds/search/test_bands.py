@@ -223,3 +223,11 @@ def test_each_generations_own_evaluations_are_not_taken_for_the_total(counts):
     # A restart sets the generation back, and a generation may cost nothing.
     write("deap.csv", "gen,nevals,fitness", [(0, 30, 9), (1, 30, 9), (2, 50, 8), (0, 80, 7)])
     assert found(table, value="evaluations[-1]").estimate.value == 80
+
+
+@pytest.mark.parametrize(("end", "tick"), [(1, "0.8"), (10_000, "100")])
+def test_a_rising_score_has_a_log_axis_only_if_its_median_spans_decades(end, tick):
+    starts = (0.01, 0.4, 0.5, 0.6, 0.02)
+    rows = [("a", rep, *row) for rep, at in enumerate(starts) for row in ((1, at), (7, end))]
+    write("runs.csv", "solver,rep,spent,loss", rows)
+    assert tick in texts(scene_of(Figure.of(BANDS | {"maximize": True})).frame(0))

@@ -83,6 +83,10 @@ class BandChart:
         if name == "best" and self.goal:
             return axis_for(values, f"gap to {number(self.goal, 9)}", log=True)
         flat = values.size and 0 < values.max() < 10 * values.min()
+        if name == "best" and self.sign < 0:  # a log axis would give the room to the worst runs
+            medians = np.concatenate([runs.quantiles[name][2] for runs in self.runs])
+            medians = medians[np.isfinite(medians)]
+            flat = not (medians.size and 0 < 30 * medians.min() < medians.max())
         axis = self.wording.axis(name, values, False if flat else None, self.title(name))
         if name != "best" or axis.log:
             return axis
