@@ -255,3 +255,9 @@ def test_feasible_members_are_charted_if_any_is_not(objectives, violation):
     broken[0, 0] = violation
     figure = Figure.of_run(rng.random((3, 4, 2)), rng.random((3, 4, objectives)), violation=broken)
     assert ("feasible members" in texts(scene_of(figure).at(2))) == bool(violation)
+
+
+def test_scores_that_have_converged_keep_the_legend_short():
+    fitness = [*(np.arange(9) + 0.5), *(-1.0268185 + 1e-12 * np.arange(11))]
+    said = texts(scene_of(Figure.of_run(np.arange(20), fitness)).at(19))
+    assert [each for each in said if "≤" in each] == ["fitness ≤ −1.02681", "≤ 3.5"]

@@ -66,7 +66,9 @@ class FitnessClasses(NamedTuple):
             ]
             if len(set(rounded)) == len(edges) and max(moved, default=0) <= 0.06:
                 break
-        return FitnessClasses(rounded, digits, any(trace.maximize for trace in traces))
+            if digits >= 6 and len(set(rounded)) > 1:  # the rest have all but converged
+                break
+        return FitnessClasses(np.unique(rounded), digits, any(trace.maximize for trace in traces))
 
     @property
     def looks(self) -> list[Dots]:
