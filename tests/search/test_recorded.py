@@ -264,3 +264,8 @@ def test_a_studys_choice_with_a_comma_is_no_fraction(read):
 def test_an_index_that_pandas_saved_twice_is_no_coordinate(read, index):
     log = read(f",{index},generation,a,b,fitness | 0,0,0,5,3,1 | 1,1,1,2,4,2 | 2,2,2,3,1,0")
     assert log.names.coordinates == ("a", "b")
+
+
+def test_a_file_of_one_column_is_told_how_to_part_its_cells(read):
+    with pytest.raises(BadInput, match=r"one column.*commas, semicolons or tabs"):
+        read("generation x y fitness | 0 1 2 3 | 1 2 3 4")

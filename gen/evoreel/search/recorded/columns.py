@@ -65,6 +65,10 @@ class Columns:
 
     def __init__(self, file: CsvFile, given: ColumnNames) -> None:
         self.file, self.given = file, given._asdict()
+        if len(file.names) == 1:
+            problem = f'It has only one column, "{file.names[0][:80]}".'
+            fix = "Give a step and a fitness, parted by commas, semicolons or tabs."
+            raise BadInput(f"{problem} {fix}", file=file.file)
         self.values = self._like(r"values?(_.+)?")
         self.optuna = "number" in file and bool(self.values and self._like("params_.+|state"))
         named = [name for names in self.given.values() for name in names or ()]
