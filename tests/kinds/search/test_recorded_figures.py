@@ -261,3 +261,8 @@ def test_scores_that_have_converged_keep_the_legend_short():
     fitness = [*(np.arange(9) + 0.5), *(-1.0268185 + 1e-12 * np.arange(11))]
     said = texts(scene_of(Figure.of_run(np.arange(20), fitness)).at(19))
     assert [each for each in said if "≤" in each] == ["fitness ≤ −1.02681", "≤ 3.5"]
+
+
+def test_a_search_with_no_best_yet_says_so():
+    figure = Figure.of_run([0, 1, 2], [5, 4, 3], violation=[1, 0, 0])
+    assert "none yet" in texts(scene_of(figure).at(0))

@@ -16,6 +16,7 @@ from evoreel.scene import Axis, Mark, Text, text_width
 from evoreel.search import Trace
 
 SERIES = {"best": "best fitness", "spread": "spread", "mean_step": "mean step"}
+NONE_YET = "none yet"
 PLOT = 56  # the height that a chart asks for. It takes more where the maps leave more.
 
 
@@ -81,7 +82,7 @@ class Best(History):
         """A side's best fitness, with the digits that the chart can tell apart."""
         value = float(self.bests[side][generation])
         if math.isnan(value):
-            return "none yet"
+            return NONE_YET
         if self.goal is None or not math.isfinite(value) or not value:
             return reading(value, self.y)
         gap = max(abs(value - self.goal), 1e-13 * abs(value))
@@ -104,6 +105,7 @@ class Best(History):
         leads = (
             ["best " * bool(self.points)] if self.goal is None else [f"best {self.name} ", "best "]
         )
+        leads = [""] if score == NONE_YET else leads
         texts = [Text(lead + score, box.right, box.y - 16, align="right") for lead in leads]
         taken = self.box.x + text_width(self.y.label, bold=True) + 8
         fitting = (text for text in texts if text.box.x > taken)
