@@ -127,7 +127,7 @@ class Chart(Part):
         for rule in self.rules:
             across = [x.low, x.high] if rule.x is None else rule.x
             ends = panel.at(across, [y.low, y.high] if rule.y is None else rule.y)
-            lines.append(Lines(ends, rule.colour, 1.1, rule.dash, clip=panel.box.inset(-1)))
+            lines.append(rule.line._replace(points=ends, clip=panel.box.inset(-1)))
             if rule.label:
                 labels.append(Text(rule.label, ends[1, 0], ends[1, 1], rule.colour, halo=True))
         curves = [np.empty((0, 2)), *(panel.at(*_some(each)) for each in self.series if labels)]

@@ -85,6 +85,11 @@ class Rule(NamedTuple):
     colour: str = "muted"
     dash: tuple[float, ...] = (4, 3)
 
+    @property
+    def line(self) -> Lines:
+        """Its style, for a legend too."""
+        return Lines((), self.colour, 1.1, self.dash)
+
 
 def side_style(index: int, sides: int) -> tuple[str, tuple[float, ...]]:
     """The colour and the dash of one side of a comparison, or of a lone run."""

@@ -114,7 +114,7 @@ class BandChart:
     def _rules(self, name: str) -> list[Rule]:
         if name != "best" or self.target is None:
             return []
-        return [Rule(y=float(self._charted(name, self.target)), label="target")]
+        return [Rule(y=float(self._charted(name, self.target)), dash=(8, 3, 1.5, 3))]
 
     def scene(self, canvas: Canvas, title: str, note: str, overlay: bool) -> Scene:
         outer = not overlay or len(self.runs) <= 2  # more bands than four would be mud
@@ -123,6 +123,8 @@ class BandChart:
         colour = "muted" if shared else "primary"
         legend += [(Area((), colour, 0.3), "half of the runs" + ", around their median" * shared)]
         legend += [(Area((), colour, 0.12), "nine in ten")] * outer
+        # Runs gather on the target, so there is no room for its name there.
+        legend += [(rule.line, "target") for name in self.names for rule in self._rules(name)]
         return Still(canvas, title, note, body, legend).scene()
 
     def _overlaid(self, canvas: Canvas, outer: bool) -> tuple[Part, Legend]:
@@ -167,9 +169,7 @@ class BandChart:
                 y = y._replace(ticks=y.marked(height / 36))
                 if side and not canvas.narrow:  # the first column's scale serves for all
                     y = y._replace(label=" ", ticks=dict.fromkeys(y.ticks or (), ""))
-                rules = [
-                    rule._replace(label="" if side else "target") for rule in self._rules(name)
-                ]
+                rules = self._rules(name)
                 charts.append(Chart(series[not side :], x, y, rules=rules, height=height))
             panels.append(Titled(Row(*charts, gap=12) if canvas.narrow else Stack(*charts), label))
         legend: Legend = [(Lines((), "primary", 2), "median")]
