@@ -179,7 +179,9 @@ class RecordedRun(Filmed):
             return f"population {span}"
         run = max((side.run for side in sides), key=lambda run: len(run.sizes))
         trials = (run.log if isinstance(run, ParetoTrace) else run).names.trials
-        count = f"{len(run.sizes):,} {'trials' if trials else 'points, one at a time'}"
+        count = f"{len(run.sizes):,} {'trial' if trials else 'point'}"
+        if len(run.sizes) > 1:
+            count += "s" if trials else "s, one at a time"
         if isinstance(run, ParetoTrace) or not trials:
             return count
         # A study's file does not say which way is better, so a wrong way must be plain to see.
