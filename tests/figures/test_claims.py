@@ -111,6 +111,12 @@ def test_rounding_never_says_always(built):
     assert [finding.write(share) for share in (0.9996, 1, 0.0123)] == ["99.96%", "100%", "1.2%"]
 
 
+def test_a_score_is_not_rounded_up_to_a_perfect_one(built):
+    (finding,) = built(FIXED + 'claims.a = { median = "best[-1]", seeds = 20 }').findings
+    written = [finding.write(score) for score in (0.9988, 0.99996, 0.987, 1, 1.04)]
+    assert written == ["0.999", "0.99996", "0.99", "1", "1"]
+
+
 def test_a_narrow_interval_gets_the_digits_that_it_needs(built):
     (finding,) = built(FIXED + WRONG).findings
     text = finding.measured(Estimate(0.3712, 0.3682, 0.3742))

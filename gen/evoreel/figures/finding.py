@@ -42,7 +42,10 @@ class Finding:
             return percent(value) if plain and abs(value) <= 1 else rounded
         if claim.value and not claim.digits and float(value).is_integer():
             return number(value, 7)
-        return number(value, claim.digits or (2 if claim.median else 3))
+        digits = claim.digits or (2 if claim.median else 3)
+        while not claim.digits and value < 1 and digits < 6 and number(value, digits) == "1":
+            digits += 1  # an accuracy of 0.9988 is not perfect
+        return number(value, digits)
 
     def measured(self, estimate: Estimate) -> str:
         if self.claim.value and estimate.low == estimate.high:
