@@ -107,6 +107,7 @@ class _Session:
                     with suppress(OSError, ValueError):
                         held.flush()
         self.names, self.loaded, self.pristine = set(), {}, {}
+        close_figures()
 
     def load(self, path: Path) -> ModuleType:
         from evoreel.figures.snapshot import Snapshot
@@ -209,6 +210,12 @@ def restart(seed: int, reload: bool = False) -> None:
         (_session.forget if reload else _session.rewind)()
         seeding.seed_all(seed)
         _session.seed, _session.generators = seed, seeding.state()
+
+
+def close_figures() -> None:
+    """Or code that draws through pyplot would draw over what it drew the last time."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @contextmanager

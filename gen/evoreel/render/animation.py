@@ -1,7 +1,6 @@
 """An author's matplotlib animation, drawn once for all formats and themes by a writer of ours."""
 
 import math
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -91,8 +90,6 @@ def offscreen() -> Iterator[None]:
         (Animation, "__init__", _noted),
         *((Animation, name, lambda *_, **__: "") for name in SAVERS),
     ]
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close("all")  # or a script would draw on the figure of its last load
     with warnings.catch_warnings(), ExitStack() as stack:
         for nag in ("FigureCanvasAgg is non-interactive", "frames=.* infer"):
             warnings.filterwarnings("ignore", nag)

@@ -1,5 +1,6 @@
 """matplotlib animations, as people write them, become every format in both themes."""
 
+import re
 from pathlib import Path
 from textwrap import indent
 
@@ -112,6 +113,12 @@ def test_a_script_that_is_loaded_for_its_run_saves_nothing(render, tmp_path, cap
     assert 0 < Figure.load(tmp_path / "f.toml").check()[0].estimate.value < 1
     assert (tmp_path / "mine.gif").read_bytes() == b"the author's"
     assert "Warning" not in capfd.readouterr().err
+
+
+def test_a_script_that_is_loaded_twice_is_drawn_once(render, capfd):
+    code = "plt.plot(np.random.rand(3))\nprint('lines:', len(plt.gca().lines))\n"
+    render(code + "ani = FuncAnimation(plt.gcf(), id, 1)", "png", SMALL)
+    assert set(re.findall(r"lines: (\d)", capfd.readouterr().err)) == {"1"}
 
 
 def test_a_knob_opens_on_the_default_of_animate(render):
