@@ -8,14 +8,17 @@ import importlib
 import io
 import linecache
 import os
+import random
 import sys
 import sysconfig
 import time
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
+from itertools import compress
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -41,6 +44,12 @@ def _libraries() -> tuple[str, ...]:
     return tuple(each + os.sep for root in roots for each in (root, os.path.realpath(root)))
 
 
+def _marks() -> list[Callable[[], None]]:
+    """For each generator of `seeding.state`, a call that puts it back where it is now."""
+    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+    return [partial(random.setstate, python), partial(np.random.set_state, numpy)]
+
+
 class _Loader(SourceFileLoader):
     """Python's own trusts bytecode whose source has the same size and time."""
 
@@ -63,6 +72,7 @@ class _Session:
         self.loaded: dict[Path, ModuleType] = {}
         self.pristine: dict[str, Snapshot] = {}  # of the modules that are the same for every seed
         self.drawn: dict[Path, tuple[int, object]] = {}  # a load that drew: its seed and outcome
+        self.left: dict[Path, list[Callable[[], None]]] = {}  # see `resume`
         self.loading: dict[Path, list[float]] = {}  # the seconds of each load
         self.seed, self.generators = 0, seeding.state()
         self.steps: Callable[[], int] | None = None  # so far, of a run that is being followed
@@ -118,7 +128,9 @@ class _Session:
         with seeding.seeded(_IMPORT_SEEDS + self.seed):
             before, started = seeding.state(), time.monotonic()
             module = self._executed(path)
-            drew = [now for then, now in zip(before, seeding.state(), strict=True) if now != then]
+            after = seeding.state()
+            used = [then != now for then, now in zip(before, after, strict=True)]
+            drew, self.left[path] = [*compress(after, used)], [*compress(_marks(), used)]
         if drew and len(sys.modules) - len(self.names) > others:
             self.forget()  # a library may have drawn as it set itself up, which it does only once
             return self.load(path)
@@ -210,6 +222,12 @@ def restart(seed: int, reload: bool = False) -> None:
         (_session.forget if reload else _session.rewind)()
         seeding.seed_all(seed)
         _session.seed, _session.generators = seed, seeding.state()
+
+
+def resume(path: Path) -> None:
+    """Let the generators that a file used as it loaded go on from there, as in a script."""
+    for put_back in _session.left[path] if _session else ():
+        put_back()
 
 
 def close_figures() -> None:

@@ -1,5 +1,6 @@
 """matplotlib animations, as people write them, become every format in both themes."""
 
+import random
 import re
 from pathlib import Path
 from textwrap import indent
@@ -119,6 +120,20 @@ def test_a_script_that_is_loaded_twice_is_drawn_once(render, capfd):
     code = "plt.plot(np.random.rand(3))\nprint('lines:', len(plt.gca().lines))\n"
     render(code + "ani = FuncAnimation(plt.gcf(), id, 1)", "png", SMALL)
     assert set(re.findall(r"lines: (\d)", capfd.readouterr().err)) == {"1"}
+
+
+@pytest.mark.parametrize("guard", ["True", "__name__ == '__main__'"])
+def test_a_script_that_sets_its_seed_draws_what_it_would_alone(render, capfd, guard):
+    code = f"""import random
+np.random.seed(5)
+first = np.random.rand()
+def update(_): print("drew", np.random.rand(), random.random())
+if {guard}:
+    ani = FuncAnimation(plt.figure(), update, 1, init_func=tuple)
+"""
+    render(code, "png", SMALL + "seed = 3")
+    own, ours = np.random.RandomState(5).rand(2)[1], random.Random(3).random()
+    assert f"drew {own} {ours}\n" in capfd.readouterr().err
 
 
 def test_a_knob_opens_on_the_default_of_animate(render):

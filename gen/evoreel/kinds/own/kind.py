@@ -207,6 +207,8 @@ class Own(Kind):
         # A plain script makes its animation as it runs, and its `animate` is the update.
         path = self.file(self.kind)
         names, has_animate = vars(authored.loaded(path)), animated.outline(path).has_animate
+        if made or not has_animate:
+            authored.resume(path)
         if not (made or has_animate):
             animated.run_main(path, names)
         if script := next((each for each in names.values() if isinstance(each, Animation)), None):
