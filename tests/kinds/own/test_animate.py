@@ -136,6 +136,48 @@ if {guard}:
     assert f"drew {own} {ours}\n" in capfd.readouterr().err
 
 
+LIBRARY = """def film(level=0.0):
+    figure = plt.figure(figsize=(2, 1), facecolor=str(level))
+    return FuncAnimation(figure, lambda _: None, 2)
+
+class Model:
+    def run(self, count): return 0.0
+    def animate(self): film().save("mine.gif", "pillow")
+"""
+MAIN = "if __name__ == '__main__':\n    "
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from library import film\nfilm().save('mine.gif', 'pillow')",
+        f"{LIBRARY}film(Model().run(5))",
+        f"{LIBRARY}for run in range(1): film()",
+        f"{LIBRARY}def run(count): return 0.0\n{MAIN}film(run(5))",
+        f"{LIBRARY}{MAIN}Model().animate()",
+        f"{LIBRARY}{MAIN}animate = film()",
+        f"{LIBRARY}def animate(level): film(level)\n{MAIN}animate(0.0)",
+        f"{LIBRARY}def animate(): film().save('mine.gif', 'pillow')\n{MAIN}animate()",
+    ],
+    ids=lambda code: code.rpartition("\n")[2].strip(),
+)
+def test_a_script_may_have_any_shape_and_its_own_use_for_our_names(render, tmp_path, code):
+    (tmp_path / "library.py").write_text(HEAD + LIBRARY, encoding="utf-8")
+    assert frames(render(code, "png", SMALL)["png"]).max() == 0
+    assert not (tmp_path / "mine.gif").exists()
+
+
+def test_params_reach_an_animate_that_its_file_calls_too(render):
+    code = """def animate(place=0):
+    plt.gca().set(xlim=(0, 2), ylim=(0, 1))
+    plt.axvspan(place, place + 1, color="black")
+    return FuncAnimation(plt.gcf(), lambda _: None, 1)
+ani = animate()
+"""
+    still = frames(render(code, "png", SMALL + "params.place = 1")["png"])
+    assert still[32, [40, 90], 0].tolist() == [255, 0]
+
+
 def test_a_knob_opens_on_the_default_of_animate(render):
     picture = frames(render(PICTURES, "png", SMALL + "knobs.shade = [1.0, 0.0]")["png"])
     assert picture[8, 8].max() == 0
@@ -257,6 +299,7 @@ def test_with_inputs_it_is_filmed_once_and_without_them_never_stale(render, tmp_
     [
         ("def animate():\n    plt.figure()", "", "line 5: animate returns None. End it with"),
         ("def animate(i): ...", "", "line 5: animate: missing a required argument: 'i'"),
+        ("plt.plot([0, 1])", "", r"leaves no animation to film.* def draw\(now, frame\)"),
         ("def idle(): FuncAnimation(plt.figure(), print, 3)", "", "leaves no animation to film"),
         ("a = FuncAnimation(plt.figure(), lambda i: 1 / (2 - i), 5)", "", "(?s)line 5.*ZeroDiv"),
         ("a = FuncAnimation(plt.figure(), print, 10**6)", "", "1,000,000 frames would play for"),

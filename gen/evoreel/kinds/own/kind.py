@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from reprlib import repr as brief
 from typing import Any
@@ -206,27 +207,33 @@ class Own(Kind):
             raise _at_def(draw, f"{problem} Move one of them to a file of its own.")
         # A plain script makes its animation as it runs, and its `animate` is the update.
         path = self.file(self.kind)
-        names, has_animate = vars(authored.loaded(path)), animated.outline(path).has_animate
-        if made or not has_animate:
-            authored.resume(path)
-        if not (made or has_animate):
-            animated.run_main(path, names)
-        if script := next((each for each in names.values() if isinstance(each, Animation)), None):
-            return script
-        if made:
-            return made[-1]
-        if not (animate := self.function("animate")):
-            fix = f"Write def animate(), which ends with {animated.EXAMPLE}."
+        names = vars(authored.loaded(path))
+        animate = animated.outline(path).has_animate and self.function("animate")
+        if not (animate and (self.params or run.length)):  # which the script's own call would lack
+            as_script = not animate or self._begins_with(animate, "steps")
+            if made or as_script:
+                authored.resume(path)
+            if as_script and not made:
+                animated.run_main(path, names)
+            named = (each for each in names.values() if isinstance(each, Animation))
+            if script := next(chain(named, reversed(made)), None):
+                return script
+        if not animate:
+            fix = f"Write def animate(), which ends with {animated.EXAMPLE}"
+            fix += ", or def run(draws) and def draw(now, frame)."
             raise BadInput(f"{self.kind} leaves no animation to film. {fix}", "kind")
+        if made:
+            made.clear()
+            authored.close_figures()
         given = {}
         if run.length and self._begins_with(animate, "steps"):
             self.fetch(run, numbers := animated.handed_steps(run))
             given["steps"] = [self._step(run, each) for each in numbers]
         returned = animate(*given.values(), **self.keywords(animate, list(given)))
-        if not isinstance(returned, Animation):
+        if not (made or isinstance(returned, Animation)):
             problem = f"animate returns {brief(returned)}. End it with {animated.EXAMPLE}."
             raise _at_def(animate, problem)
-        return returned
+        return returned if isinstance(returned, Animation) else made[-1]
 
     def advice(self) -> str:
         if self.has_scene or self.inputs is not None:
