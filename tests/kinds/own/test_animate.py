@@ -304,6 +304,11 @@ def test_with_inputs_it_is_filmed_once_and_without_them_never_stale(render, tmp_
         ("a = FuncAnimation(plt.figure(), lambda i: 1 / (2 - i), 5)", "", "(?s)line 5.*ZeroDiv"),
         ("a = FuncAnimation(plt.figure(), print, 10**6)", "", "1,000,000 frames would play for"),
         ("a = FuncAnimation(plt.figure(), print, [], lambda: ())", "", "has no frames"),
+        (
+            "def animate(i, speed=1): ...\na = FuncAnimation(plt.figure(), animate, 2)",
+            "params.speed = 2",
+            r"params\.speed: .* def animate\(speed\)",
+        ),
         (PICTURES, "compare.shade = [0, 1]", "compare: A matplotlib animation is one picture"),
     ],
 )

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from reprlib import repr as brief
 from typing import Any
@@ -112,12 +112,18 @@ class Own(Kind):
         return copy.deepcopy(keywords)
 
     def _check_params(self) -> None:
-        functions = filter(None, map(self.function, ("run", "draw", "animate")))
+        script, has_run, has_animate = animated.outline(self.file(self.kind))
+        called = compress(
+            ("run", "draw", "animate"), (has_run or not script, not script, has_animate)
+        )
+        functions = filter(None, map(self.function, called))
         slots = [slot for each in functions for slot in inspect.signature(each).parameters.values()]
         if not any(slot.kind is slot.VAR_KEYWORD for slot in slots):
             known = [slot.name for slot in slots if slot.name not in ("draws", "now", "frame")]
             for name in self.params.keys() - known:
                 hint = suggest(name, known) if known else f"Add {name} to run's parameters."
+                if script and not (known or has_run):
+                    hint = f"Make the animation in def animate({name}), and return it."
                 raise BadInput(f"No function in {self.kind} takes this. {hint}", f"params.{name}")
 
     def _follow(self, seed: int, wanted: Collection[int] | None) -> Run:
