@@ -234,6 +234,57 @@ def test_in_the_dark_a_picture_and_what_lies_on_it_keep_their_colours(render):
     assert still[320, [320, 100, 1100]].tolist() == [[255] * 3, [0] * 3, [*rgb("page", "dark")]]
 
 
+def dark(render, drawing):
+    """The dark form of a drawing on bare axes, 1280 pixels by 640, in which 0 to 1 is 640."""
+    code = f"""axes = plt.figure(figsize=(2, 1)).add_axes((0, 0, 1, 1), xticks=[], yticks=[])
+{drawing}
+axes.set(xlim=(0, 2), ylim=(0, 1), aspect="auto")
+ani = FuncAnimation(plt.gcf(), lambda _: None, 1)
+"""
+    return frames(render(code, "png", theme="dark")["png"])
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        "axes.scatter([0.5], [0.5], 2000, 'orange')",
+        "axes.scatter([0.5, 9], [0.5, 9], 2000, ['orange', 'red'])",
+        "axes.plot([0.5], [0.5], 'o', ms=45, color='orange')",
+        "axes.bar([0.5], [1], color='orange')",
+    ],
+)
+def test_in_the_dark_text_on_a_bright_fill_stays_dark(render, fill):
+    texts = "for x in 0.5, 1.5: axes.text(x, 0.5, '■', size=20, ha='center', va='center')"
+    still = dark(render, f"{fill}\n{texts}")
+    assert still[320, [320, 960]].tolist() == [[0, 0, 0], [*rgb("ink", "dark")]]
+
+
+def test_in_the_dark_a_few_named_colours_change_as_one_does_but_not_a_colour_map(render):
+    dots = "axes.scatter([0.5, 9], [0.5, 9], 99, ['black', 'red'])\n"
+    dots += "axes.scatter([1.5, 9], [0.5, 9], 99, [0, 1], cmap='gray')"
+    assert dark(render, dots)[320, [320, 960]].tolist() == [[*rgb("ink", "dark")], [0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "axes.fill_between([0, 2], [1, 1], hatch='xx', fc='none', ec='black')",
+        "axes.contour([[0, 1], [2, 3]], colors='black')",
+    ],
+)
+def test_in_the_dark_black_hatching_and_contours_show(render, drawing):
+    assert dark(render, drawing)[100:500, 100:1000].max() > 200
+
+
+@pytest.mark.parametrize(
+    "ground", ["axes.set_facecolor('black')", "axes.imshow([[0]], extent=(0, 1, 0, 1))"]
+)
+def test_in_the_dark_axes_that_keep_their_lines_keep_their_ground(render, ground):
+    line, paper = (255, 0) if "black" in ground else (0, 255)
+    still = dark(render, f"{ground}\naxes.axhline(0.5, lw=5, color='{line // 255}')")
+    assert still[[320, 100], 960].tolist() == [[line] * 3, [paper] * 3]
+
+
 def test_a_still_shows_the_frame_asked_for(render):
     script = SCRIPT.replace("NAME", "update")
     assert frames(render(script, "png", generation=1)["png"])[148, 426].tolist() == [0, 0, 0]
