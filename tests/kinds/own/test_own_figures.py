@@ -13,7 +13,7 @@ from evoreel.figures import pictures, worker
 from evoreel.figures.runner import runner_for
 from evoreel.kinds.own import steps
 from evoreel.render.painter import Painter
-from evoreel.scene import Area, Arrows, Dots, Ground, Image, Lines
+from evoreel.scene import SIDES, Area, Arrows, Dots, Ground, Image, Lines
 from tests.legibility import assert_legible, spread, words
 
 WALK = """
@@ -200,6 +200,70 @@ def test_a_mark_can_glide_and_a_map_can_follow(own):
     assert [walker(scene.frame(at))[0] for _, at in scene.stops] == pytest.approx([0.5] * 30)
 
 
+def test_marks_that_share_a_label_each_glide_from_their_own_place(own):
+    draw = """
+        def draw(now, frame):
+            land = frame.map(x=(0, 30), y=(0, 1), aspect=0.8)
+            for up in 0.25, 0.75:
+                land.dots((now.across, up), label="walker", size=7, glide=True)
+    """
+    scene = filmed(own(WALK, draw, params={"steps": 3}))
+    ups = [walker(scene.frame(number))[1] for number in range(scene.frames)]
+    assert np.ptp(ups) < 1e-9
+
+
+def test_a_mark_keeps_its_colour_while_one_before_it_is_empty(own):
+    draw = """
+        def draw(now, frame):
+            land = frame.map()
+            land.dots(now.history("spot")[:-1])
+            land.dots(now.spot, size=9)
+    """
+    scene = filmed(own(WALK, draw, params={"steps": 3}))
+    marks = (mark for _, at in scene.stops for mark in scene.frame(at).marks)
+    assert len({mark.colour for mark in marks if isinstance(mark, Dots) and mark.radius > 6}) == 1
+
+
+def test_a_map_without_ends_holds_whole_discs(own):
+    draw = "def draw(now, frame): frame.map().dots([(0, 0), (1, 0)], radius=[2, 5], colour='good')"
+    marks = filmed(own(WALK, draw), step=0).frame(0).marks
+    discs = next(mark for mark in marks if isinstance(mark, Area) and mark.colour == "good")
+    assert discs.clip.holds(discs.points.reshape(-1, 2)).all()
+
+
+@pytest.mark.parametrize(
+    "trail",
+    [
+        "path, opacity=np.linspace(1, 0.1, len(path) - 1)",
+        "[path[1:], [], zip(*path.T)]",
+    ],
+)
+def test_a_trail_may_begin_with_nothing(own, trail):
+    draw = f"""
+        def draw(now, frame):
+            path = now.history("spot")
+            frame.map().line({trail}, width=9)
+    """
+    scene = filmed(own(WALK, draw, params={"steps": 4}))
+    marks = scene.frame(scene.frames - 1).marks
+    lines = next(m for m in marks if isinstance(m, Lines) and m.width > 8).points
+    assert len(np.unique(lines[np.isfinite(lines).all(-1)], axis=0)) == 4
+
+
+@pytest.mark.parametrize(("given", "colour"), [("(1.0, 0, 0)", "#ff0000"), ("None", "primary")])
+def test_a_chart_takes_a_colour_as_a_mark_does(own, given, colour):
+    draw = f"def draw(now, frame): frame.chart('across', colour={given})"
+    marks = filmed(own(WALK, draw), step=9).frame(0).marks
+    assert any(isinstance(mark, Lines) and mark.colour == colour for mark in marks)
+
+
+def test_in_a_comparison_marks_on_a_shared_chart_have_their_sides_colour(own):
+    draw = "def draw(now, frame): frame.chart('across').dots((1, 1), size=9)"
+    marks = filmed(own(WALK, draw, compare={"stride": [1, 2]}), step=9).frame(0).marks
+    dots = [mark.colour for mark in marks if isinstance(mark, Dots) and mark.radius > 8]
+    assert dots == [colour for colour, _ in SIDES[:2]]
+
+
 @pytest.mark.parametrize(
     "run",
     [
@@ -295,6 +359,7 @@ def test_the_alt_text_tells_what_happened(own):
         ("land.dots([1, 2, 3], [4, 5, 6])", r"zip\(x, y\)"),
         ("land.dots(now.spot, size=[1, 2])", "one for each of the 1"),
         ("land.dots(now.spot, colour='bleu')", '"bleu" is not a colour'),
+        ("land.dots([(0, 0), (1, 1)], colour=['red', (0, 0, 1)])", "all as names"),
         ("land.dots(now.spot, opacity=50)", "from 0 to 1"),
         ("land.line(None)", "cannot be None"),
         ("land.line([(0, 0), (1,)])", "rows of one length"),
@@ -362,6 +427,8 @@ def test_mistakes_about_the_file_as_a_whole(own):
         filmed(own(WALK, "def draw(now, frame): pass"))
     with pytest.raises(BadInput, match=r"line 2: run: .*\[params\]"):
         filmed(own(WALK.replace("steps=30", "steps"), DRAW))
+    with pytest.raises(BadInput, match=r"Begin it run\(draws\)"):
+        filmed(own(WALK.replace("draws, steps=30", "steps, draws"), DRAW, params={"steps": 3}))
     with pytest.raises(BadInput, match=r'kind: There is no file "other\.py"'):
         own(kind="other.py")
     unseeded = WALK.replace("draws.uniform()", "__import__('random').SystemRandom().random()")

@@ -71,6 +71,12 @@ def _strokes(slot: Slot, surface: Surface) -> list[tuple[Key, Stroke]]:
     return list(keyed(surface, slot))
 
 
+def _reach(stroke: Stroke, axis: int) -> np.ndarray:
+    """The values along an axis that a stroke covers."""
+    values, radius = stroke.points[..., axis].ravel(), stroke.look.get("radius")
+    return values if radius is None else np.concatenate([values - radius, values + radius])
+
+
 def _scales(axes: Axes, surfaces: Sequence[Surface]) -> tuple[Axis, Axis]:
     """The axes that were asked for. One with no ends holds all that is ever drawn."""
     strokes = [stroke for each in surfaces for stroke in each.strokes]
@@ -79,7 +85,7 @@ def _scales(axes: Axes, surfaces: Sequence[Surface]) -> tuple[Axis, Axis]:
     for index, (ends, label, log) in enumerate(zip(axes[:2], axes[2:4], axes[4:6], strict=True)):
         rising = {stroke.look["rising"] for stroke in strokes if "rising" in stroke.look}
         if ends is None:
-            values = np.concatenate([[], *(each.points[..., index].ravel() for each in strokes)])
+            values = np.concatenate([[], *(_reach(each, index) for each in strokes)])
             ends = (values.min(), values.max()) if pictures else Axis.around(values, "", log)[:2]
             if index in rising and not log and not (values < 0).any():  # bars stand on the axis
                 ends = (0, ends[1])
@@ -104,14 +110,19 @@ class Drawing:
     def surface(self, step: int) -> Surface | None:
         return _slots(self.side.sketch(step)).get(self.slot)
 
-    def marks(self, now: Now, panel: Panel) -> list[Mark]:
+    def marks(self, now: Now, panel: Panel, plain: str = "muted") -> list[Mark]:
         if not (surface := self.surface(now.step)):
             return []
-        strokes = _strokes(self.slot, surface)
+        strokes = list(keyed(surface, self.slot, plain))
         if now.phase < 1 and (earlier := self.surface(now.beat.tag)):
-            before = dict(_strokes(self.slot, earlier))
+            before: dict[Key, list[Stroke | None]] = {}  # marks that share a label pair off in turn
+            for key, each in _strokes(self.slot, earlier):
+                before.setdefault(key, []).append(each)
             share = ease(now.phase) if now.beat.seconds > 0.3 else now.phase
-            strokes = [(key, _glided(before.get(key), each, share)) for key, each in strokes]
+            strokes = [
+                (key, _glided((before.get(key) or [None]).pop(0), each, share))
+                for key, each in strokes
+            ]
         taken: list[Box] = []
         return [m for key, each in strokes for m in self.styles.marks(key, each, panel, taken)]
 
@@ -203,14 +214,18 @@ class OwnHistory(History):
         if len(names) < len(first.options["names"]) and title != _plain(names[0]):
             title = f"{title}: {_plain(names[0])}"
         across = axes.x_label or _plain(against or unit)
-        drawn = [each.points[..., 1].ravel() for surface in extent for each in surface.strokes]
+        drawn = [_reach(each, 1) for surface in extent for each in surface.strokes]
         values = np.concatenate([*drawn, *(_extremes(np.asarray(each.y)) for each in series)])
         y = Axis(*axes.y, title, axes.log_y) if axes.y else axis_for(values, title, axes.log_y)
         clock = Axis(*axes.x, across, axes.log_x) if axes.x else across
         super().__init__(series, clock, y, log_x=axes.log_x)
 
     def marks(self, now: Now) -> Marks:
-        under = [mark for each in self.drawings for mark in each.marks(now, self.panel)]
+        under, count = [], len(self.drawings)
+        for index, each in enumerate(self.drawings):
+            under += each.marks(
+                now, self.panel, side_style(index, count)[0] if count > 1 else "muted"
+            )
         return [*under, *super().marks(now)]
 
 

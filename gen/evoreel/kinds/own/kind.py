@@ -107,7 +107,8 @@ class Own(Kind):
         try:
             signature.bind(*given, **keywords)
         except TypeError as error:
-            fix = f"Begin it {name}({', '.join(given)}), and give each further parameter a default"
+            first = given or [each for each in known if each == "draws"]
+            fix = f"Begin it {name}({', '.join(first)}), and give each further parameter a default"
             raise _at_def(function, f"{name}: {error}. {fix} or a line under [params].") from None
         return copy.deepcopy(keywords)
 

@@ -44,17 +44,22 @@ def numbers(value: Any, what: str) -> np.ndarray:
 
 def _is_path(value: Any) -> bool:
     rows = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 2
-    return rows and len(value) > 0 and np.iterable(value[0])
+    return rows and (len(value) == 0 or np.iterable(value[0]))
+
+
+def _padded(path: Any, length: int) -> list[Any]:
+    """A short path repeats its last point. An empty one is left out, as a NaN is."""
+    last = path[-1] if len(path) else (np.nan, np.nan)
+    return [*path, *[last] * (length - len(path))]
 
 
 def points(value: Any, what: str, many: bool = False) -> np.ndarray:
     """[n, 2]; or, if there may be `many` lines or shapes, [m, n, 2]."""
-    if many and isinstance(value, list | tuple) and all(map(_is_path, value)):
-        longest = max(map(len, value), default=0)  # the shorter ones repeat their last point
-        value = [
-            each if len(each) == longest else [*each, *[each[-1]] * (longest - len(each))]
-            for each in value
-        ]
+    if many and isinstance(value, list | tuple):
+        value = list(map(listed, value))
+        if all(map(_is_path, value)):
+            longest = max(map(len, value), default=0)
+            value = [each if len(each) == longest else _padded(each, longest) for each in value]
     found = numbers(value, what)
     if not found.size:
         return np.empty((0, 1, 2) if many else (0, 2))
@@ -157,6 +162,8 @@ def colours(value: Any, count: int) -> tuple[Any, Any]:
     if many and len(value) == count and all(isinstance(e, str) for e in value):
         return [named(str(each)) for each in value], 1.0
     if many and any(isinstance(each, str) for each in value):
+        if len(value) == count:
+            raise BadInput("Give the colours all as names, or all as numbers.")
         raise BadInput(f"There are {len(value):,} colours for {count:,} items. Give one for each.")
     found = numbers(value, "colour")
     single = found.shape in ((3,), (4,)) and (isinstance(value, tuple) or len(found) != count)
@@ -168,3 +175,10 @@ def colours(value: Any, count: int) -> tuple[Any, Any]:
     rgba = channels(value, "The colours")
     alpha = rgba[..., 3] / 255 if rgba.shape[-1] == 4 else 1.0
     return ("#" + rgba[:3].tobytes().hex(), float(alpha)) if single else (rgba[:, :3], alpha)
+
+
+def one_colour(value: Any) -> str:
+    """A name or (r, g, b), as the palette writes it."""
+    if not isinstance(colour := colours(value, 1)[0], str):
+        raise BadInput(f"{brief(value)} is not a colour. Give a name, or (r, g, b).")
+    return colour

@@ -1,6 +1,7 @@
 """The `frame` that `draw` is given. It takes down what to show, in the author's own coordinates."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple, get_args
@@ -35,6 +36,7 @@ class Stroke(NamedTuple):
     opacity: Any
     glide: bool
     look: dict[str, Any]
+    rank: int  # among its panel's marks of this kind that have no label, even the empty ones
 
 
 def _checked(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -103,12 +105,14 @@ class Surface(_Helpful):
     def __init__(self, kind: str, axes: Axes, title: str, **options: Any) -> None:
         self.kind, self.axes, self.title, self.options = kind, axes, str(title), options
         self.strokes: list[Stroke] = []
+        self._unlabelled: Counter[str] = Counter()
 
     def _add(
         self, kind: str, points: np.ndarray, label: str, colour: Any, opacity: Any, glide: bool,
         **look: Any
     ) -> None:  # fmt: skip
-        count = len(points)
+        count, label = len(points), str(label or "")
+        self._unlabelled[kind] += not label
         if not count:
             return
         colour, alpha = looks.colours(colour, count)
@@ -117,7 +121,8 @@ class Surface(_Helpful):
             if look[name] is not None:
                 most = np.inf if name == "radius" else 200
                 look[name] = looks.amounts(look[name], name, count, most)
-        self.strokes.append(Stroke(kind, points, str(label or ""), colour, opacity, glide, look))
+        rank = self._unlabelled[kind]
+        self.strokes.append(Stroke(kind, points, label, colour, opacity, glide, look, rank))
 
     @_checked
     def line(
@@ -128,7 +133,7 @@ class Surface(_Helpful):
         paths = looks.points(points, "A line's points", many=True)
         if closed:
             paths = np.concatenate([paths, paths[:, :1]], axis=1)
-        if len(paths) == 1 and paths.shape[1] > 2:  # one line may have a look for each segment
+        if len(paths) == 1:  # one line may have a look for each segment
             rgb = isinstance(colour, tuple | str) or colour is None
             given = (width, opacity, *[colour] * (not rgb))
             if any(np.ndim(each) and len(each) == paths.shape[1] - 1 for each in given):
@@ -331,8 +336,10 @@ class Sketch(_Helpful):
         kind = "history" if names else "chart"
         if names and (axes.x_names or axes.y_names):
             raise BadInput("A chart of numbers so far has no names on its axes. Use frame.chart().")
-        colours = [colour] if isinstance(colour, str) else list(colour)
-        colours = [looks.named(str(each)) for each in colours]
+        several = isinstance(colour, list | np.ndarray) or looks.names(colour)
+        colours = [
+            looks.one_colour(each) for each in (colour if several else filter(None, [colour]))
+        ]
         return self._surface(
             Surface(kind, axes, title, names=names, against=against, colours=colours)
         )

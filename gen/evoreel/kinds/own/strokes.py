@@ -39,17 +39,15 @@ CROWD = 150  # dots, past which halos would hide more than they set apart
 Key = tuple[str, str] | tuple[str, object, int]
 
 
-def keyed(surface: Surface, panel: object) -> Iterator[tuple[Key, Stroke]]:
+def keyed(surface: Surface, panel: object, plain: str = "muted") -> Iterator[tuple[Key, Stroke]]:
     """What makes a stroke the same one from step to step: its label, or else its place."""
-    counts: dict[str, int] = {}
     for stroke in surface.strokes:
         if surface.kind == "history" and stroke.colour is None:  # the colours are its lines'
-            stroke = stroke._replace(colour="muted")
+            stroke = stroke._replace(colour=plain)
         if stroke.label:
             yield (stroke.kind, stroke.label), stroke
         else:
-            counts[stroke.kind] = counts.get(stroke.kind, 0) + 1
-            yield (stroke.kind, panel, counts[stroke.kind]), stroke
+            yield (stroke.kind, panel, stroke.rank), stroke
 
 
 class Styles:
