@@ -224,6 +224,26 @@ def test_a_mark_keeps_its_colour_while_one_before_it_is_empty(own):
     assert len({mark.colour for mark in marks if isinstance(mark, Dots) and mark.radius > 6}) == 1
 
 
+def test_a_number_that_is_known_only_now_and_then_is_charted(own):
+    run = WALK.replace('"up": spot[1]', '"up": None if step % 9 else step')
+    figure = own(run, "def draw(now, frame): frame.chart('up')")
+    frame = filmed(figure, step=29).frame(0)
+    line = next(m for m in frame.marks if isinstance(m, Lines) and m.colour == "primary").points
+    assert np.isfinite(line).all() and line.size == 8 and "27" in texts(frame)
+    assert "up goes from 0 to 27." in figure._repr_html_()
+
+
+def test_each_side_of_a_comparison_has_square_units(own):
+    draw = """
+        def draw(now, frame, steps):
+            frame.map(x=(0, steps), y=(0, 2)).area([(0, 0), (1, 0), (1, 1)], colour="good")
+    """
+    marks = filmed(own(WALK, draw, compare={"steps": [2, 4]}), step=0).frame(0).marks
+    areas = [m.points for m in marks if isinstance(m, Area) and m.colour == "good"]
+    sizes = np.ptp(np.reshape(areas, (2, -1, 2)), axis=1)
+    assert sizes[:, 0] == pytest.approx(sizes[:, 1])
+
+
 def test_a_map_without_ends_holds_whole_discs(own):
     draw = "def draw(now, frame): frame.map().dots([(0, 0), (1, 0)], radius=[2, 5], colour='good')"
     marks = filmed(own(WALK, draw), step=0).frame(0).marks

@@ -131,7 +131,8 @@ class Picture(Part):
     """A map or bare axes, with a side's strokes. Its axes may move from step to step."""
 
     def __init__(self, drawing: Drawing, surfaces: Sequence[Surface], tallest: float) -> None:
-        self.drawing, self.first, self.tallest = drawing, surfaces[0], tallest
+        self.drawing, self.tallest = drawing, tallest
+        self.first = drawing.surface(0) or surfaces[0]  # the surfaces are those of all sides
         # A map that moves keeps the aspect and the margins of its first step.
         self.shape: Any = None
         self.scales = _scales(self.first.axes, surfaces)
@@ -200,15 +201,15 @@ class OwnHistory(History):
         series, colours = [], first.options["colours"] or COLOURS
         for index, drawing in enumerate(drawings):
             run = drawing.side.run
-            steps = np.arange(run.length)
             for rank, name in enumerate(names):
+                steps = _charted(run.series[name])
                 colour, dash = side_style(index, len(drawings))
                 dash = SIDES[rank % len(SIDES)][1] if len(names) > 1 else dash
                 colour = colour if len(drawings) > 1 else colours[rank % len(colours)]
-                x = run.series[against] if against else steps
+                x = run.series[against][steps] if against else steps
                 label = _plain(name) * (len(names) > 1)
                 counted = run.series[name].dtype != float
-                line = Series(x, run.series[name], label, colour, dash, 1.8, held=counted)
+                line = Series(x, run.series[name][steps], label, colour, dash, 1.8, held=counted)
                 series.append(line._replace(steps=steps))
         title = first.title or axes.y_label or ", ".join(map(_plain, names))
         if len(names) < len(first.options["names"]) and title != _plain(names[0]):
@@ -231,6 +232,13 @@ class OwnHistory(History):
 
 def _plain(name: str) -> str:
     return name.replace("_", " ")
+
+
+def _charted(values: np.ndarray) -> np.ndarray:
+    """Every step; or, if a value between two gaps would make no line, only those that have one."""
+    known = np.pad(~np.isnan(values), 1)
+    lone = known[1:-1] & ~known[:-2] & ~known[2:]
+    return np.flatnonzero(known[1:-1] | ~lone.any())
 
 
 def _extremes(values: np.ndarray) -> np.ndarray:

@@ -288,12 +288,14 @@ class Own(Kind):
                     told.append(f"It shows: {', '.join(labels)}.")
                 charted = [name for each in last.surfaces for name in each.options.get("names", ())]
                 names, words = list(dict.fromkeys(charted)) or names, last.words
-            changes = (
-                f"{name.replace('_', ' ')} goes from {number(float(run.series[name][0]))}"
-                f" to {number(float(run.series[name][-1]))}"
-                for name in names
-            )
-            if names:
+            known = {name: run.series[name][~np.isnan(run.series[name])] for name in names}
+            changes = [
+                f"{name.replace('_', ' ')} goes from {number(float(values[0]))}"
+                f" to {number(float(values[-1]))}"
+                for name, values in known.items()
+                if len(values)
+            ]
+            if changes:
                 whose = f"{label}: from" if label else "From"
                 told.append(f"{whose} {self.unit} 0 to {run.length - 1:,}, {'; '.join(changes)}.")
             told += [words] * bool(words)
