@@ -88,7 +88,7 @@ def offscreen() -> Iterator[None]:
         (backend_registry, "load_backend_module", lambda _: load("agg")),
         (writers, "is_available", lambda _: True),
         (Animation, "__init__", _noted),
-        *((Animation, name, lambda *_, **__: "") for name in SAVERS),
+        *((Animation, name, _saved) for name in SAVERS),
     ]
     with warnings.catch_warnings(), ExitStack() as stack:
         for nag in ("FigureCanvasAgg is non-interactive", "frames=.* infer"):
@@ -106,6 +106,11 @@ def _noted(self: Any, *arguments: Any, **keywords: Any) -> None:
     made.append(self)
 
 
+def _saved(self: Any, *_: Any, **__: Any) -> str:
+    self.evoreel_settings = matplotlib.rcParams.copy()  # its `with` will have ended when we film
+    return ""
+
+
 def write(
     animation: Animation,
     wishes: Wishes,
@@ -118,7 +123,7 @@ def write(
     # matplotlib offers no other way to an animation's figure before it is saved.
     figure = animation._fig  # type: ignore[attr-defined]
     writer = _Writer(figure, fps, limit, wishes, style, takes, progress)
-    with writer.stack:
+    with matplotlib.rc_context(getattr(animation, "evoreel_settings", None)), writer.stack:
         with suppress(_Enough):
             _SAVE(animation, "", writer, dpi=writer.fig.dpi)
         if not writer.frames:

@@ -178,6 +178,14 @@ ani = animate()
     assert still[32, [40, 90], 0].tolist() == [255, 0]
 
 
+def test_a_style_that_holds_as_a_script_saves_holds_for_the_film(render):
+    code = """with plt.style.context("dark_background"):
+    ani = FuncAnimation(plt.figure(), lambda _: plt.clf() or plt.plot([0, 1]), 1)
+    ani.save("mine.gif")
+"""
+    assert frames(render(code, "png", SMALL)["png"])[20, 40].max() == 0
+
+
 def test_a_knob_opens_on_the_default_of_animate(render):
     picture = frames(render(PICTURES, "png", SMALL + "knobs.shade = [1.0, 0.0]")["png"])
     assert picture[8, 8].max() == 0
