@@ -68,6 +68,12 @@ def test_an_array_changed_in_place_gives_the_right_film(own, count):
         assert f"step {step:,}" in texts(scene.frame(frame))
 
 
+def test_a_run_may_ask_for_its_seed(own):
+    run = "def run(seed):\n    yield {'across': np.random.default_rng(seed).random(), 'seed': seed}"
+    figure = own(run, DRAW, claims={"middle": {"mean": "seed[0]", "seeds": 9}})
+    assert figure.check()[0].estimate.value == 4
+
+
 def test_a_still_shows_a_step_that_the_film_skips(own):
     figure = own(WALK, DRAW, params={"steps": 5000, "stride": 30 / 5000})
     skipped = max(set(range(5000)) - set(filmed(figure).steps))

@@ -141,7 +141,10 @@ class Own(Kind):
         if not (function := self.function("run")):
             fix = f"Write def run(draws), with a line such as {EXAMPLE} for each step."
             raise BadInput(f'{self.kind} has no function "run". {fix}', "kind")
-        given = {"draws": Draws(seed)} if self._begins_with(function, "draws") else {}
+        given: dict[str, Any] = {}
+        if self._begins_with(function, "draws"):
+            wants_seed = next(iter(inspect.signature(function).parameters)) == "seed"
+            given = {"seed": int(seed)} if wants_seed else {"draws": Draws(seed)}
         steps = function(*given.values(), **self.keywords(function, list(given)))
         if isinstance(steps, Mapping | str) or not np.iterable(steps):
             raise _at_def(
