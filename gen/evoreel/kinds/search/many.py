@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from evoreel.errors import BadInput
 from evoreel.figures.kind import Side
+from evoreel.kinds.phrases import either, shared
 from evoreel.kinds.search.setup import Searching
 from evoreel.search import limits
 
@@ -34,7 +35,14 @@ class ManyRuns(Searching):
         """How many times the work of one sweep of the settings as given it takes."""
         return 1
 
+    def space(self, sides: Sequence[Side]) -> list[str]:
+        """With no map to show it, more than two dimensions must be said."""
+        counts = (len(side.spec.outline.bounds) for side in sides)
+        return shared([f"{count:,} dimensions" * (count > 2)] for count in counts)
+
+    def seed_counts(self, sides: Sequence[Side]) -> str:
+        return either(f"{side.spec.seeds:,}" for side in sides)
+
     def note(self, sides: Sequence[Side]) -> str:
-        return f"{self.setting([side.spec for side in sides])}, {self.seeds:,} seeds each".strip(
-            ", "
-        )
+        parts = [*self.space(sides), self.setting([side.spec for side in sides])]
+        return ", ".join(filter(None, [*parts, f"{self.seed_counts(sides)} seeds each"]))

@@ -80,7 +80,8 @@ class Snapshots(OneRun):
         return f"The spread is {', '.join(spreads)}."
 
     def describe(self, sides: Sequence[Side]) -> str:
-        return f"{self.subject(sides)}, magnified to fill each panel. {self._spreads(sides)}"
+        how = "magnified to fill each panel" if len(self.outline.bounds) > 1 else "on its curve"
+        return f"{self.subject(sides)}, {how}. {self._spreads(sides)}"
 
 
 class Differences(Snapshots):

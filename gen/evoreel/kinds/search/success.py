@@ -12,6 +12,7 @@ from evoreel.expression import Expression, parse
 from evoreel.figures import estimates
 from evoreel.figures.kind import Side
 from evoreel.figures.model import Table
+from evoreel.kinds.phrases import either, shared
 from evoreel.kinds.search.drawing.explainer import tag
 from evoreel.kinds.search.many import ManyRuns
 from evoreel.kinds.search.setup import facts_of
@@ -51,7 +52,7 @@ class Cells(NamedTuple):
     F: np.ndarray  # [rows], evenly spaced
     CR: np.ndarray  # [columns], evenly spaced
     outcomes: np.ndarray  # [rows, columns, seeds]
-    bound: np.ndarray  # [columns]: the F under which the spread shrinks even without selection
+    bound: np.ndarray  # [columns]: the F under which the spread shrinks with no selection, or NaN
 
     @property
     def success(self) -> np.ndarray:
@@ -101,16 +102,32 @@ class Succeeding(ManyRuns):
             if ground.optimum and isinstance(self.landscape, str)
             else 0
         )
-        if "success" not in self.model_fields_set and (self.maximize or not -1e-6 < lowest < 1e-6):
-            fix = 'Say what counts, as success = "distance[-1] < 0.001".'
-            raise BadInput(f"A fitness below 10⁻⁶ is no sign of success here. {fix}", "success")
+        if self.maximize or not -1e-6 < lowest < 1e-6:
+            self._needs_its_own_success()
         return self
 
-    def terms(self, each: str) -> str:
-        runs = f"{self.seeds:,} seeds {each}, {self.last_generation:,} generations"
+    def _needs_its_own_success(self) -> None:
+        if "success" not in self.model_fields_set:
+            target = "best[-1] > 4.99" if self.maximize else "best[-1] < -4.99"
+            example = "distance[-1] < 0.001" if self.outline.optimum else target
+            fix = f'Say what counts, as success = "{example}".'
+            raise BadInput(f"A fitness below 10⁻⁶ is no sign of success here. {fix}", "success")
+
+    def conditions(self) -> list[str]:
+        """What each run is given. Under a budget, its generations depend on its population."""
+        budget = self.evaluations and f"{self.evaluations:,} evaluations"
+        return [budget or f"{self.generations:,} generations"]
+
+    @property
+    def criterion(self) -> str:
         usual = self.success == Succeeding.model_fields["success"].default
-        words = self.success_label or ("a best fitness below 10⁻⁶" if usual else self.success)
-        return f"{runs}. Success: {words}"
+        return self.success_label or ("a best fitness below 10⁻⁶" if usual else self.success)
+
+    def terms(self, sides: Sequence[Side], each: str) -> str:
+        specs = [side.spec for side in sides]
+        runs = [*self.space(sides), f"{self.seed_counts(sides)} seeds {each}"]
+        runs += shared(spec.conditions() for spec in specs)
+        return ". Success: ".join([", ".join(runs), *shared([spec.criterion] for spec in specs)])
 
     def outcomes(self, settings: Sequence[Mapping[str, Any]]) -> np.ndarray:
         """Whether each seed succeeds [settings, seeds], with some parameters set anew.
@@ -121,6 +138,8 @@ class Succeeding(ManyRuns):
         objective, plan = self.loaded().objective, self.plan(self.seeds, **settings[0])
 
         def judged(facts: Mapping[str, np.ndarray]) -> np.ndarray:
+            if "best" in success.names and (facts["best"] < -1e-6).any():
+                self._needs_its_own_success()
             with blame("success"):
                 return success.condition(facts)
 
@@ -172,7 +191,8 @@ class _Mosaic(Chart):
         marks.append(
             Text(shorten(self.name, box.width, BODY, True), box.x, box.y - 16, size=BODY, bold=True)
         )
-        marks.append(BOUND._replace(points=panel.at(CR, self.cells.bound), clip=box))
+        if np.isfinite(self.cells.bound).all():
+            marks.append(BOUND._replace(points=panel.at(CR, self.cells.bound), clip=box))
         places = panel.at([spot.CR for spot in self.spots], [spot.F for spot in self.spots])
         labels = [tag(s.label, at, "ink", SMALL) for s, at in zip(self.spots, places, strict=True)]
         self.backdrop = [
@@ -184,7 +204,8 @@ class _Mosaic(Chart):
 
 class SuccessMap(Succeeding):
     """A map of DE's success over F and CR. Claims can use `reliable`, the share of the cells where
-    at least nine runs in ten succeed, and `bound`, Zaharie's F at the figure's own CR."""
+    at least nine runs in ten succeed, and `bound`, Zaharie's F at the figure's own CR. That bound
+    is known only for rand/1 without jde."""
 
     looks = Succeeding.looks | {"spots"}
 
@@ -212,8 +233,16 @@ class SuccessMap(Succeeding):
         return self.grid[0] * self.grid[1]
 
     def zaharie(self, CR: Any) -> Any:
-        crossing = CR + (1 - CR) / len(self.outline.bounds)
-        return np.sqrt((1 - crossing / 2) / self.params["population"])
+        if (self.params["strategy"], self.params["adapt"]) != ("rand/1", "none"):
+            return CR * np.nan
+        axes = len(self.outline.bounds)
+        crossing = CR + (1 - CR) / axes
+        if self.params["crossover"] == "exp":
+            crossing = sum(CR**length for length in range(axes)) / axes
+        return np.sqrt((1 - crossing / 2) / self.members)
+
+    def conditions(self) -> list[str]:
+        return [f"population {self.members}", *super().conditions()]
 
     def run(self, seed: int) -> Cells:
         F = (2 * np.arange(1, self.grid[0] + 1) / self.grid[0]).round(6)
@@ -236,16 +265,16 @@ class SuccessMap(Succeeding):
                 _Mosaic(side.spec.name(side), side.run, spots, 230 if canvas.narrow else 320)
             )
         legend: Legend = [(Area((), shade), name) for name, shade in SHADES.items()]
-        note = self.terms(f"a cell, population {self.members}")
-        title, body = (
-            self.title or "Success over F and CR",
-            Grid(panels, 2 if canvas.narrow else 4, 16),
-        )
-        return Still(canvas, title, note, body, [*legend, (BOUND, "Zaharie’s bound")]).scene()
+        if any(np.isfinite(side.run.bound).all() for side in sides):
+            legend.append((BOUND, "Zaharie’s bound"))
+        title = self.title or f"Success over F and CR: {self.subject(sides)}"
+        body = Grid(panels, 2 if canvas.narrow else 4, 16)
+        return Still(canvas, title, self.terms(sides, "a cell"), body, legend).scene()
 
     def describe(self, sides: Sequence[Side]) -> str:
         shares = (
-            f"{percent(self.facts(side.run)['reliable'])} {side.spec.name(side)}" for side in sides
+            f"{percent(self.facts(side.run)['reliable'])} {side.spec.name(side)}".strip()
+            for side in sides
         )
         return f"The share of each map where nine runs in ten succeed: {', '.join(shares)}."
 
@@ -294,7 +323,8 @@ class SuccessCurve(Succeeding):
             name = side.spec.name(side)
             series.append(Series(side.run.values, share, name, shape=shape, bands=[(low, high)]))
         values = np.unique(np.concatenate([side.run.values for side in sides]))
-        x = Axis.around(values, self.over, log=0 < 8 * values[0] <= values[-1])
+        over = _varied(sides)
+        x = Axis.around(values, over, log=0 < 8 * values[0] <= values[-1])
         x = x._replace(ticks={value: number(value) for value in values})
         chart = Chart(
             series, x, SHARES._replace(label="runs that succeed"), names=False, height=240
@@ -303,14 +333,21 @@ class SuccessCurve(Succeeding):
             (each._replace(width=0).sample, each.label) for each in chart.series if each.label
         ]
         legend.append((Area((), "muted", 0.2), "95% interval"))
-        title = self.title or f"Success against {self.over}"
-        return Still(canvas, title, self.terms("a point"), chart, legend).scene()
+        title = self.title or f"Success against {over}: {self.subject(sides)}"
+        return Still(canvas, title, self.terms(sides, "a point"), chart, legend).scene()
 
     def describe(self, sides: Sequence[Side]) -> str:
-        ends = (
-            f"{side.spec.name(side)} from "
-            + " to ".join(map(percent, side.run.estimates[[0, -1], 0]))
-            for side in sides
-        )
-        first, last = number(self.values[0]), number(self.values[-1])
-        return f"As {self.over} goes from {first} to {last}, success goes: {'; '.join(ends)}."
+        def course(side: Side) -> str:
+            shares = side.run.outcomes.mean(1)
+            at = [
+                f"{percent(share)} at {number(value)}"
+                for share, value in zip(shares, side.run.values, strict=True)
+            ]
+            peak = f" through {at[shares.argmax()]}" if shares.max() > shares[[0, -1]].max() else ""
+            return f"{side.spec.name(side)} from {at[0]}{peak} to {at[-1]}".strip()
+
+        return f"As {_varied(sides)} rises, success goes: {'; '.join(map(course, sides))}."
+
+
+def _varied(sides: Sequence[Side]) -> str:
+    return either(side.spec.over.replace("_", " ") for side in sides)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from evoreel.kinds.phrases import either
 from evoreel.kinds.search.axes import Wording
 from evoreel.kinds.search.drawing import one_point
 from evoreel.kinds.search.drawing.terrain import Profile
@@ -12,8 +13,8 @@ from evoreel.numerals import digits, number
 
 
 def projection(views: Sequence[RunView]) -> str:
-    dimensions = max(len(view.terrain.bounds) for view in views)
-    if dimensions <= 2:
+    dimensions = either(count for view in views if (count := len(view.terrain.bounds)) > 2)
+    if not dimensions:
         return ""
     sliced = any(view.terrain.objective for view in views)  # a blank ground is no slice
     return f". A projection of {dimensions} dimensions" + (
