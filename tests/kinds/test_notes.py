@@ -62,3 +62,53 @@ def holds(lines, said, unsaid):
 )
 def test_searches(lines, said, unsaid):
     holds(lines, said, unsaid)
+
+
+RACE = 'kind = "subset-race"; runs = 2; iterations = 50'
+TIMES = 'kind = "run-time"; sizes = [4, 6]; runs = 5'
+SQUARES = 'kind = "grid-cover-growth"; sizes = [3, 5]; runs = 5; column_cost = 3'
+
+
+@pytest.mark.parametrize(
+    ("lines", "said", "unsaid"),
+    [
+        (f"{RACE}; compare.k = [2, 4]", "POSS, 24 sensor sites, 2 seeds", ""),
+        (f"{RACE}; relative = false; compare.k = [2, 4]", "k = 4: ", "greedy"),
+        (f"{RACE}; relative = false; show = 'curves'; compare.k = [2, 4]", "k = 4", "greedy"),
+        (f"{RACE}; compare.items = [8, 12]", "k = 5", "8 sensor sites,"),
+        (f"{RACE}; compare.problem = ['sensors', 'random-sets']", "or elements covered", ""),
+        ('kind = "submodularity"; items = 5; compare.k = [2, 3]', "up to 2 or 3 items", ""),
+        ('kind = "diversity"; items = 6; k = 2; compare.weight = [0, 9]', "under weight = 9", ""),
+        ('kind = "poss"; problem = "priced-sensors"; items = 12; k = 12', "at most 12", "picks 12"),
+    ],
+)
+def test_subsets(lines, said, unsaid):
+    holds(lines, said, unsaid)
+
+
+@pytest.mark.parametrize(
+    ("lines", "said", "unsaid"),
+    [
+        (f"{TIMES}; noise = 'gaussian'; compare.strength = [0.1, 0.2]", "Gaussian noise", "σ"),
+        (f"{TIMES}; algorithm = 'rls'; noise = 'one-bit'", "RLS, OneMax, one-bit noise, p", ""),
+        (f"{TIMES}; noise = 'one-bit'; samples = 3; threshold = 1", "3 readings, threshold 1", ""),
+        (f"{TIMES}; noise = 'one-bit'; compare.samples = [1, 'n']", "samples = n", ""),
+        ('kind = "bounds"; sizes = [4, 6]; compare.algorithm = ["ea", "rls"]', "OneMax", ""),
+        ('kind = "drift"; runs = 5; compare.n = [4, 6]', "OneMax", ""),
+        ('kind = "selection"; compare.n = [4, 30]', "n = 4: solved", ""),
+        ('kind = "grid-cover"; compare.side = [3, 6]', "optimum 6", ""),
+        ('kind = "front"; n = 4; compare.problem = ["lotz", "cocz"]', "of LOTZ or COCZ", ""),
+        (f"{SQUARES}; method = 'penalty'", "up to 21", ""),
+    ],
+)
+def test_bit_strings(lines, said, unsaid):
+    holds(lines, said, unsaid)
+
+
+def test_run_times_need_an_optimum_where_it_cannot_be_found(tmp_path):
+    (tmp_path / "mine.py").write_text("def f(x): return x.sum()", encoding="utf-8")
+    table = {"kind": "run-time", "objective": "mine.py:f", "sizes": [4, 11]}
+    Figure.of(table, folder=tmp_path)
+    Figure.of(table | {"sizes": [12, 20], "optimum": 10}, folder=tmp_path)
+    with pytest.raises(BadInput, match="sizes: Past 11 bits"):
+        Figure.of(table | {"sizes": [4, 12]}, folder=tmp_path)

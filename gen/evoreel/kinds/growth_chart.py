@@ -62,10 +62,10 @@ class Curve(NamedTuple):
         if np.isnan(self.exact).all():
             slope, _, most = self.slope
             fit = f"slope {slope:z.1f} ± {np.ceil(10 * (most - slope)) / 10}".replace("-", "−")
-            fit = fit if log_log else f"up to {amount(mean[-1])}"
+            fit = fit if log_log else f"up to {amount(mean.max())}"
             return [dots._replace(label=label, detail="" if np.isnan(slope) else fit), *rate]
         last = self.exact[-1]
-        detail = "may never end" if np.isinf(last) else f"up to {amount(last)}"
+        detail = "may never end" if np.isinf(last) else f"up to {amount(self.exact.max())}"
         detail = "" if np.isnan(last) else detail
         exact = Series(self.sizes, self.exact, label, colour, dash, detail=detail)
         return [exact, dots._replace(width=0, shape="circle"), *rate]

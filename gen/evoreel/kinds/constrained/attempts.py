@@ -97,7 +97,8 @@ class Attempting(Method, KeepsEvents):
         values = np.concatenate([*charted, [side.run.optimum for side in sides]])
         best = sides[0].run.optimum
         furthest = values[abs(values - best).argmax()]
-        ticks = {furthest: f"{furthest:,}", best: f"optimum {best:,}"}
+        ticks = {furthest: f"{furthest:,}"}
+        ticks |= {side.run.optimum: f"optimum {side.run.optimum:,}" for side in sides}
         return Axis.around(values, label, log)._replace(ticks=ticks)
 
     def named(

@@ -179,7 +179,7 @@ class Makespan(Machines, Kind):
         later = ", ".join(map(str, run.recoveries[: None if run.finished else -1]))
         return (
             f"{self.n} jobs move between two machines. The first balancing takes"
-            f" {run.first_balance:,} steps"
+            f" {run.first_balance:,} step{'s' * (run.first_balance != 1)}"
             + (f"; after changes of size that upset it, {later}." if later else ".")
             + " The budget runs out with the machines out of balance." * (not run.finished)
         )

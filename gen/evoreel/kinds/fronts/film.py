@@ -12,6 +12,7 @@ from evoreel.figures.kind import Kind, Side, stacked
 from evoreel.figures.model import Code
 from evoreel.kinds.fronts.setup import TITLES, Filler
 from evoreel.kinds.fronts.sides import CROSSED, FRONT, ArchiveSide, TournamentSide
+from evoreel.kinds.phrases import either
 from evoreel.kinds.work import affordable_seeds
 from evoreel.kit import Legend, race
 from evoreel.learning import bits
@@ -152,11 +153,10 @@ class Front(Filler, Kind):
 
     def describe(self, sides: Sequence[Side]) -> str:
         told = (
-            f"{side.label or TITLES[side.spec.algorithm]}: {side.run.found} of"
+            f"{TITLES.get(side.label or side.spec.algorithm, side.label)}: {side.run.found} of"
             f" {len(side.run.problem.front)} points after {side.run.filling.evaluations:,}"
             " evaluations."
             for side in sides
         )
-        return (
-            f"A population spreads along the Pareto front of {self.problem_name}. {' '.join(told)}"
-        )
+        problems = either(side.spec.problem_name for side in sides)
+        return f"A population spreads along the Pareto front of {problems}. {' '.join(told)}"

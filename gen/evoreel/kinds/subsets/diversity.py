@@ -109,8 +109,8 @@ class Diversity(KeepsEvents):
 
     def describe(self, sides: Sequence[Side]) -> str:
         ends = ", ".join(
-            f"{percent(min(1, side.run.share(side.run.looks[-1, -1])))} under {side.spec.spread}"
-            for side in sides
+            f"{percent(min(1, run.share(run.looks[-1, -1])))} under {label or spec.spread}"
+            for label, spec, _, run in sides
         )
         return (
             f"{self.k} of {self.items} scattered places are chosen, and joined by the distances "

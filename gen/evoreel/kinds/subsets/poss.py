@@ -93,7 +93,7 @@ class Poss(OnProblem, KeepsEvents):
 
     def scene(self, sides: Sequence[Side], canvas: Canvas) -> Scene:
         run = sides[0].run
-        title = self.title or f"POSS picks {run.subject.several(self.k)}"
+        title = self.title or f"POSS picks {run.subject.several(len(run.answer.items))}"
         note = f"{run.subject.title}, k = {self.k}, seed {sides[0].seed}"
         return poss_scene(run, canvas, title, note, self.film)
 

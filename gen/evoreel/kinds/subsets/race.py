@@ -13,6 +13,7 @@ from evoreel.draws import Draws
 from evoreel.errors import BadInput
 from evoreel.figures import authored, estimates, outcomes
 from evoreel.figures.kind import Side
+from evoreel.kinds.phrases import either, shared
 from evoreel.kinds.subsets.data import OwnData
 from evoreel.kinds.subsets.problem import MAX_STEPS, OnProblem, Subject
 from evoreel.kinds.work import afford
@@ -55,6 +56,7 @@ class SubsetRace(OnProblem):
     film = False
     seeded = False
     sides = (1, 6)
+    alike = ("show", "relative")
 
     method: Literal[
         "greedy", "poss", "bpo", "bpo-all", "pposs", "ponss", "dposs", "rand-greedi"
@@ -182,33 +184,44 @@ class SubsetRace(OnProblem):
         return {"seed": np.arange(self.runs), "answer": run.values[:, -1], "greedy": run.greedy}
 
     def scene(self, sides: Sequence[Side], canvas: Canvas) -> Scene:
-        run = sides[0].run
         noisy = any(side.spec.blur or side.spec.sample for side in sides)
         greedy = "greedy" + " without noise" * noisy
-        name = run.subject.worth + f", as % of {greedy}" * self.relative
-        level = 100.0 if self.relative else float(run.greedy.mean())
-        note = f"{run.subject.title}, k = {self.k}, {self.runs} seeds"
+        name = either(s.run.subject.worth for s in sides) + f", as % of {greedy}" * self.relative
+        each = {100.0 if self.relative else float(side.run.greedy.mean()) for side in sides}
+        levels = list(each) if len(each) == 1 else []  # greedy gets a line if one serves all sides
+        note = ", ".join(
+            shared(
+                [
+                    NAMES[spec.method] * (len(sides) > 1),
+                    run.subject.title,
+                    f"k = {spec.k}",
+                    f"{spec.runs} seeds",
+                ]
+                for _, spec, _, run in sides
+            )
+        )
         chart: Chart
         if self.show == "dots":
-            chart = Answers(sides, self.relative, name, level)
+            chart = Answers(sides, self.relative, name, levels)
             legend: Legend = [(SEED, "one seed"), (MEAN, "mean, and its 95% interval")]
-            legend.append((Lines((), "accent", 1.1), greedy))
+            legend += [(Lines((), "accent", 1.1), greedy) for _ in levels]
         else:
             unit = "rounds" if any(side.spec.method == "pposs" for side in sides) else "iterations"
             lines = [_curve(side, self.relative) for side in sides]
-            scale = Axis.around(np.concatenate([[level], *(line.y for line in lines)]), name)
+            scale = Axis.around(np.concatenate([levels, *(line.y for line in lines)]), name)
             steps = np.concatenate([line.x for line in lines])
             ends = [steps.min(), steps.max()]
-            lines.append(Series(ends, [level] * 2, greedy, "accent", width=1.1, guide=True))
+            lines += [Series(ends, [y, y], greedy, "accent", width=1.1, guide=True) for y in levels]
             chart = Chart(lines, unit, scale, log_x=True, height=250)
             chart.at_ends = len({side.run.steps[-1] for side in sides}) == 1
             legend, note = [], f"{note}: the mean and the middle half"
         return Still(canvas, self.title or "Subset selection", note, chart, legend).scene()
 
     def describe(self, sides: Sequence[Side]) -> str:
-        subject = sides[0].run.subject
-        means = "; ".join(f"{_name(s)} {number(s.run.values[:, -1].mean(), 4)}" for s in sides)
-        return f"Mean {subject.worth} over {self.runs} seeds on {subject.title}: {means}."
+        subjects = [side.run.subject for side in sides]
+        worth, title = either(s.worth for s in subjects), either(s.title for s in subjects)
+        means = "; ".join(f"{_name(s)}: {number(s.run.values[:, -1].mean(), 4)}" for s in sides)
+        return f"Mean {worth} over {either(s.spec.runs for s in sides)} seeds on {title}. {means}."
 
 
 def _greedy_tries(n: int, k: int) -> int:
@@ -228,21 +241,22 @@ def _curve(side: Side, relative: bool) -> Series:
 class Answers(Chart):
     """A row for each side: its name and its work above a dot for each seed."""
 
-    def __init__(self, sides: Sequence[Side], relative: bool, name: str, level: float) -> None:
-        self.sides, self.relative, self.level = sides, relative, level
+    def __init__(
+        self, sides: Sequence[Side], relative: bool, name: str, levels: list[float]
+    ) -> None:
+        self.sides, self.relative, self.levels = sides, relative, levels
         self.finals = [side.run.plotted(relative)[:, -1] for side in sides]
         x, y = (
-            Axis.around([*np.concatenate(self.finals), level], name),
+            Axis.around([*np.concatenate(self.finals), *levels], name),
             Axis(len(sides), 0, ticks={}),
         )
-        super().__init__(
-            [], x, y, rules=[Rule(x=level, colour="accent", dash=())], height=58 * len(sides)
-        )
+        rules = [Rule(x=level, colour="accent", dash=()) for level in levels]
+        super().__init__([], x, y, rules=rules, height=58 * len(sides))
 
     def marks(self, now: Now) -> list[Mark]:
         marks: list[Mark] = []
         box, scale = self.panel.box, self.x
-        rule = float(self.panel.at(self.level, 0)[0])
+        rule = float(self.panel.at(self.levels[0], 0)[0]) if self.levels else math.inf
         for row, (side, values) in enumerate(zip(self.sides, self.finals, strict=True)):
             apart = np.arange(len(values)) * 0.618034 % 1 - 0.5  # so that equal values do not hide
             dots = self.panel.at(values.clip(min=scale.low), row + 0.6 + 0.26 * apart)

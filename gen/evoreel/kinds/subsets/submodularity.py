@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from evoreel.figures.kind import Side
+from evoreel.kinds.phrases import either
 from evoreel.kinds.subsets.problem import OnProblem
 from evoreel.kit import Chart, Legend, Now, Still, Titled, beside
 from evoreel.learning.subsets.baselines import guarantee, joint_gains
@@ -81,7 +82,8 @@ class Submodularity(OnProblem):
         return {"group": np.arange(len(run.alone)), "together": run.together, "alone": run.alone}
 
     def scene(self, sides: Sequence[Side], canvas: Canvas) -> Scene:
-        note = f"every group of up to {self.k} items, added to every set of fewer"
+        sizes = either(side.spec.k for side in sides)
+        note = f"every group of up to {sizes} items, added to every set of fewer"
         charts = [(GainChart(side.run), side.label or side.run.title) for side in sides]
         body = beside(canvas, *(Titled(each, name, reading=each.reading) for each, name in charts))
         return Still(canvas, self.title or "The submodularity ratio", note, body, LEGEND).scene()

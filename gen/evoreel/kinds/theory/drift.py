@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from evoreel.draws import Draws
 from evoreel.figures.kind import Side
 from evoreel.kinds.growth_chart import amount
+from evoreel.kinds.phrases import shared
 from evoreel.kinds.theory.setting import OnBenchmark, companions
 from evoreel.kinds.theory.words import outcome
 from evoreel.kinds.work import afford
@@ -109,11 +110,8 @@ class Drift(OnBenchmark):
         return {"iteration": moments, "mean_distance": distances.mean(1), "arrived_by": arrived}
 
     def scene(self, sides: Sequence[Side], canvas: Canvas) -> Scene:
-        shared = (
-            {NAMES[side.spec.algorithm] for side in sides},
-            {f"{side.spec.n} bits" for side in sides},
-        )
-        note = ", ".join(words for each in shared if len(each) == 1 for words in each)
+        setting = shared([NAMES[side.spec.algorithm], f"{side.spec.n} bits"] for side in sides)
+        note = ", ".join([*self.common_problem(sides), *setting])
         note += f"{'. ' * bool(note)}Runs stand at their distance from the target."
         runs = self.labelled(sides)
         end = max(int(run.times.clip(max=run.budget).max()) for _, run in runs)

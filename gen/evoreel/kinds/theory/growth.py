@@ -12,12 +12,14 @@ from evoreel.draws import Draws
 from evoreel.errors import BadInput, blame
 from evoreel.figures.kind import Side
 from evoreel.kinds.growth_chart import Curve, GrowthChart, amount
+from evoreel.kinds.phrases import shared
 from evoreel.kinds.theory.setting import OnBenchmark, UnderNoise, companions
 from evoreel.kinds.work import afford
 from evoreel.kit import Grid, Legend, Series, Still, Titled
 from evoreel.learning.theory.bounds import THEOREMS, Bound
 from evoreel.learning.theory.chain import Chain, expected_time, time_deviation
 from evoreel.learning.theory.climber import NAMES, Climber
+from evoreel.learning.theory.problems import MAX_ENUMERATED
 from evoreel.scene import Canvas, Lines, Scene, tint
 
 MAX_CUBES = 3e10  # the sum of n³ over the sizes, to which the work of solving is proportional
@@ -156,6 +158,7 @@ class Bounds(OverSizes):
             panels.append(Titled(chart, name + ", on a log scale" * chart.y.log))
             lines, symbols = lines + chart.legend, symbols + chart.symbols[1:]
         names = " and ".join(dict.fromkeys(NAMES[side.spec.algorithm] for side in sides))
+        names = " on ".join([names, *self.common_problem(sides)])
         title, note = self.title or "Bounds on the run time", f"{names}: expected iterations"
         body = Grid(panels, 1 if canvas.narrow else 2 if len(sides) == 4 else 3)
         return Still(canvas, title, note, body, list(dict.fromkeys(lines + symbols))).scene()
@@ -167,7 +170,21 @@ class RunTime(UnderNoise, OverSizes):
     Claims can use the series `n`, `exact`, `measured` and `error`, `ratio` and `disagreement`.
     """
 
+    @model_validator(mode="after")
+    def _can_end(self) -> Self:
+        if self.objective and self.optimum is None and self.sizes[-1] > MAX_ENUMERATED:
+            problem = f"Past {MAX_ENUMERATED} bits the optimum is not known, so no run would end."
+            raise BadInput(f"{problem} Use smaller sizes, or give `optimum`.", "sizes")
+        return self
+
     def scene(self, sides: Sequence[Side], canvas: Canvas) -> Scene:
-        note = ", ".join(self.conditions(sides))
+        remedies = shared(
+            [
+                f"{spec.samples} readings" * (spec.samples != 1),
+                f"threshold {spec.threshold}".removesuffix(".0") * bool(spec.threshold),
+            ]
+            for _, spec, _, _ in sides
+        )
+        note = ", ".join([*self.conditions(sides), *remedies])
         chart = GrowthChart(self.labelled(sides), "bits, n", "expected iterations", self.scale)
         return Still(canvas, self.title or "Expected run time", note, chart, chart.symbols).scene()

@@ -109,7 +109,7 @@ class SelectionPressure(Kind):
         return [
             (
                 side.label
-                if "labels" in self.compare
+                if self.compare.keys() - {"population", "tournament"}
                 else f"{side.run.population:,} members, best of {side.spec.tournament}",
                 side.run,
             )
@@ -133,8 +133,8 @@ class SelectionPressure(Kind):
 
     def describe(self, sides: Sequence[Side]) -> str:
         panels = (
-            f"{label}: {'solved' if run.history.finished else 'unfinished'} after "
-            f"{len(run.history.leaders) - 1:,} generations."
+            f"{label}: {'solved' if run.history.finished else 'unfinished'} in generation "
+            f"{len(run.history.leaders) - 1:,}."
             for label, run in self._labelled(sides)
         )
         return " ".join(["Charts of a population's fitness on OneMax, by generation.", *panels])

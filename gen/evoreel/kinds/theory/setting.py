@@ -10,6 +10,7 @@ from evoreel.draws import MAX_SEED
 from evoreel.errors import BadInput, blame, blame_instead
 from evoreel.figures.kind import Kind, Side
 from evoreel.figures.model import Code, respell
+from evoreel.kinds.phrases import shared
 from evoreel.learning.theory import noise
 from evoreel.learning.theory.climber import MAX_SAMPLES, NAMES, Climber
 from evoreel.learning.theory.problems import Problem, benchmark, benchmark_name, objective
@@ -57,12 +58,18 @@ class OnBenchmark(Kind):
     def subject(self) -> str:
         return f"{'The ' * (self.algorithm == 'ea')}{NAMES[self.algorithm]} on {self.problem_title}"
 
+    def common_problem(self, sides: Sequence[Side]) -> list[str]:
+        """For the note of a comparison, whose panels are named for what differs."""
+        return shared([side.spec.problem_title * bool(side.label)] for side in sides)
+
     def labelled(self, sides: Sequence[Side]) -> list[tuple[str, Any]]:
         """Each side's run, under a name fit for a reader."""
 
         def name(side: Side) -> str:
             spec = side.spec
             proper = {spec.problem: spec.problem_title, spec.algorithm: NAMES[spec.algorithm]}
+            if isinstance(samples := getattr(spec, "samples", 1), str):
+                proper[samples] = f"samples = {samples}"
             words = [proper.get(word, word) for word in side.label.split(", ")]
             return ", ".join(words) or spec.problem_title
 
@@ -142,14 +149,16 @@ class UnderNoise(OnAnything):
         )
 
     def conditions(self, sides: Sequence[Side]) -> list[str]:
-        """The problem and the noise in words, as far as all the sides share them."""
+        """The problem, the noise and any unusual algorithm, as far as all sides share them."""
 
         def words(spec: UnderNoise) -> list[str]:
             knob = NOISES.get(spec.noise, (None, ""))[1]
-            strength = knob and f", {knob} = {number(getattr(spec.model(), knob))}"
-            blur = f"{spec.noise} noise{strength}".replace("gaussian", "Gaussian").replace(
-                "sigma", "σ"
-            )
-            return [spec.problem_title, blur * (spec.noise != "none")]
+            strength = knob and f"{knob} = {number(getattr(spec.model(), knob))}"
+            return [
+                NAMES[spec.algorithm] * (spec.algorithm != "ea"),
+                spec.problem_title,
+                f"{spec.noise} noise".replace("gaussian", "Gaussian") * (spec.noise != "none"),
+                strength.replace("sigma", "σ"),
+            ]
 
-        return [each for each in words(self) if each and all(each in words(s.spec) for s in sides)]
+        return shared(words(side.spec) for side in sides)
