@@ -96,7 +96,7 @@ def test_subsets(lines, said, unsaid):
         ('kind = "bounds"; sizes = [4, 6]; compare.algorithm = ["ea", "rls"]', "OneMax", ""),
         ('kind = "drift"; runs = 5; compare.n = [4, 6]', "OneMax", ""),
         ('kind = "selection"; compare.n = [4, 30]', "n = 4: solved", ""),
-        ('kind = "grid-cover"; compare.side = [3, 6]', "optimum 6", ""),
+        ('kind = "grid-cover"; compare.side = [3, 6]', "side = 6", "optimum 3"),
         ('kind = "front"; n = 4; compare.problem = ["lotz", "cocz"]', "of LOTZ or COCZ", ""),
         (f"{SQUARES}; method = 'penalty'", "up to 21", ""),
     ],

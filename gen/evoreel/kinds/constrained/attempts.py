@@ -97,8 +97,9 @@ class Attempting(Method, KeepsEvents):
         values = np.concatenate([*charted, [side.run.optimum for side in sides]])
         best = sides[0].run.optimum
         furthest = values[abs(values - best).argmax()]
-        ticks = {furthest: f"{furthest:,}"}
-        ticks |= {side.run.optimum: f"optimum {side.run.optimum:,}" for side in sides}
+        ticks = {furthest: f"{furthest:,}", best: f"optimum {best:,}"}
+        if any(side.run.optimum != best for side in sides):  # their names would collide
+            ticks = {end: f"{end:,}" for end in (values.min(), values.max())}
         return Axis.around(values, label, log)._replace(ticks=ticks)
 
     def named(

@@ -79,6 +79,11 @@ def _is_a_target(success: Expression) -> bool:
     return indexed and not list(target.names())
 
 
+def _title(chart: str, sides: Sequence[Side]) -> str:
+    names = shared([side.spec.algorithm_title, side.spec.outline.title] for side in sides)
+    return f"{chart}: {', '.join(names)}" if names else chart
+
+
 class Succeeding(ManyRuns):
     sides = (1, 4)
     looks = ManyRuns.looks | {"success_label"}
@@ -267,7 +272,7 @@ class SuccessMap(Succeeding):
         legend: Legend = [(Area((), shade), name) for name, shade in SHADES.items()]
         if any(np.isfinite(side.run.bound).all() for side in sides):
             legend.append((BOUND, "Zaharie’s bound"))
-        title = self.title or f"Success over F and CR: {self.subject(sides)}"
+        title = self.title or _title("Success over F and CR", sides)
         body = Grid(panels, 2 if canvas.narrow else 4, 16)
         return Still(canvas, title, self.terms(sides, "a cell"), body, legend).scene()
 
@@ -333,7 +338,7 @@ class SuccessCurve(Succeeding):
             (each._replace(width=0).sample, each.label) for each in chart.series if each.label
         ]
         legend.append((Area((), "muted", 0.2), "95% interval"))
-        title = self.title or f"Success against {over}: {self.subject(sides)}"
+        title = self.title or _title(f"Success against {over}", sides)
         return Still(canvas, title, self.terms(sides, "a point"), chart, legend).scene()
 
     def describe(self, sides: Sequence[Side]) -> str:
