@@ -26,6 +26,13 @@ def test_a_race_stays_fair_at_every_turn():
     assert spent == [60, 60, 180, 180]
 
 
+def test_a_knob_turns_a_parameter_of_any_side_of_a_race():
+    race = {"compare": {"algorithm": ["de", "ga"]}, "knobs": {"mutation_rate": [0.5, 0.9]}}
+    figure = Figure.of(BOWL | race)
+    assert figure.knobs[0].values == (0.1, 0.5, 0.9)
+    assert figure.turnings[2,][1].spec.params["mutation_rate"] == 0.9
+
+
 def test_a_slider_opens_on_the_default_in_the_authors_class(tmp_path):
     (tmp_path / "a.py").write_text("1 / 0\nclass A:\n  def __init__(s, b, d, pull=2, *, w=1): ...")
     table = {"algorithm": "a.py:A", "knobs": {"pull": [1, 2], "w": [1, 5]}}

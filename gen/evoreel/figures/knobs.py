@@ -2,7 +2,7 @@
 
 import ast
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -20,7 +20,9 @@ class Knob(NamedTuple):
     default: int  # the index of the figure's own value
 
 
-def read(table: Mapping[str, Any], spec: Kind, compared: Mapping[str, Any]) -> tuple[Knob, ...]:
+def read(
+    table: Mapping[str, Any], specs: Sequence[Kind], compared: Mapping[str, Any]
+) -> tuple[Knob, ...]:
     if len(table) > MOST_KNOBS:
         raise BadInput(f"There are {len(table)}, and the limit is {MOST_KNOBS}. Remove some.")
     knobs = []
@@ -28,11 +30,18 @@ def read(table: Mapping[str, Any], spec: Kind, compared: Mapping[str, Any]) -> t
         with blame(f"knobs.{name}"):
             if respell(name, compared) in compared:
                 raise BadInput("The panels differ in this already. Remove it here or in [compare].")
-            knobs.append(_knob(name, given, spec))
+            # In a race, a parameter may belong to any of the algorithms.
+            owners = (each for each in specs if _has_parameter(each, name))
+            knobs.append(_knob(name, given, next(owners, specs[0])))
     if (runs := math.prod(len(each.values) for each in knobs)) > MOST_RUNS:
         product = " × ".join(str(len(each.values)) for each in knobs)
         raise BadInput(f"{product} makes {runs:,} runs, and the limit is {MOST_RUNS}. List fewer.")
     return tuple(knobs)
+
+
+def _has_parameter(spec: Kind, name: str) -> bool:
+    params = getattr(spec, "params", ())
+    return respell(name, params) in params
 
 
 def _knob(name: str, given: Any, spec: Kind) -> Knob:

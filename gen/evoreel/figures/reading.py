@@ -59,7 +59,7 @@ def interpret(written: Mapping[str, Any], folder: Path) -> Contents:
             raise BadInput(problem, f"compare.{key}")
 
     with blame("knobs"):
-        turnable = knobs.read(sides[0].spec.knobs, sides[0].spec, changes[0])
+        turnable = knobs.read(sides[0].spec.knobs, [side.spec for side in sides], changes[0])
     turnings = {tuple(knob.default for knob in turnable): sides} if turnable else {}
     for indexes in product(*(range(len(knob.values)) for knob in turnable)):
         if turnable and indexes not in turnings:
