@@ -19,7 +19,6 @@ from evoreel.kit import Grid, Legend, Series, Still, Titled
 from evoreel.learning.theory.bounds import THEOREMS, Bound
 from evoreel.learning.theory.chain import Chain, expected_time, time_deviation
 from evoreel.learning.theory.climber import NAMES, Climber
-from evoreel.learning.theory.problems import MAX_ENUMERATED
 from evoreel.scene import Canvas, Lines, Scene, tint
 
 MAX_CUBES = 3e10  # the sum of n³ over the sizes, to which the work of solving is proportional
@@ -124,7 +123,12 @@ class OverSizes(OnBenchmark):
     def describe(self, sides: Sequence[Side]) -> str:
         def words(label: str, run: Curve) -> str:
             values = np.where(np.isnan(run.exact), self.series(run)["measured"], run.exact)
-            ends = (f"{amount(values[at])} at {run.sizes[at]} bits" for at in (0, -1))
+            unknown = np.isnan(run.exact) & np.isinf(values)  # which is not to say infinite
+            ends = (
+                f"{'an unfinished run' if unknown[at] else amount(values[at])}"
+                f" at {run.sizes[at]} bits"
+                for at in (0, -1)
+            )
             return f"{label}: from {' to '.join(ends)}."
 
         curves = (words(*each) for each in self.labelled(sides))
@@ -169,13 +173,6 @@ class RunTime(UnderNoise, OverSizes):
 
     Claims can use the series `n`, `exact`, `measured` and `error`, `ratio` and `disagreement`.
     """
-
-    @model_validator(mode="after")
-    def _can_end(self) -> Self:
-        if self.objective and self.optimum is None and self.sizes[-1] > MAX_ENUMERATED:
-            problem = f"Past {MAX_ENUMERATED} bits the optimum is not known, so no run would end."
-            raise BadInput(f"{problem} Use smaller sizes, or give `optimum`.", "sizes")
-        return self
 
     def scene(self, sides: Sequence[Side], canvas: Canvas) -> Scene:
         remedies = shared(
