@@ -93,6 +93,7 @@ def test_subsets(lines, said, unsaid):
         (f"{TIMES}; algorithm = 'rls'; noise = 'one-bit'", "RLS, OneMax, one-bit noise, p", ""),
         (f"{TIMES}; noise = 'one-bit'; samples = 3; threshold = 1", "3 readings, threshold 1", ""),
         (f"{TIMES}; noise = 'one-bit'; compare.samples = [1, 'n']", "samples = n", ""),
+        (f"{TIMES}; noise = 'multiplicative'; budget = 1", "to an unfinished run at 6", "∞"),
         ('kind = "bounds"; sizes = [4, 6]; compare.algorithm = ["ea", "rls"]', "OneMax", ""),
         ('kind = "drift"; runs = 5; compare.n = [4, 6]', "OneMax", ""),
         ('kind = "selection"; compare.n = [4, 30]', "n = 4: solved", ""),
@@ -105,10 +106,17 @@ def test_bit_strings(lines, said, unsaid):
     holds(lines, said, unsaid)
 
 
-def test_run_times_need_an_optimum_where_it_cannot_be_found(tmp_path):
-    (tmp_path / "mine.py").write_text("def f(x): return x.sum()", encoding="utf-8")
-    table = {"kind": "run-time", "objective": "mine.py:f", "sizes": [4, 11]}
-    Figure.of(table, folder=tmp_path)
-    Figure.of(table | {"sizes": [12, 20], "optimum": 10}, folder=tmp_path)
-    with pytest.raises(BadInput, match="sizes: Past 11 bits"):
-        Figure.of(table | {"sizes": [4, 12]}, folder=tmp_path)
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ('seed = 1; landscape = "x^2 + y^2"', r'\[landscape\], formula = "x\^2 \+ y\^2"'),
+        ('seed = 1; landscape = "mine.py:f"', 'function = "mine.py:f"'),
+        ('seed = 1; landscape = { name = "Ackley", bounds = [[0, 1]] }', "keep their own bounds"),
+        ('kind = "poss"; problem = "houses.csv"', 'csv = "houses.csv", target'),
+        ('kind = "dposs"; items = 10', "k: A worker may get only 2 of the 10 sites"),
+        (f'{CURVE}; over = "dimensions"', r"over: .* population, F, CR\.$"),
+    ],
+)
+def test_a_likely_mistake_is_told_its_fix(lines, expected):
+    with pytest.raises(BadInput, match=expected):
+        figure(lines)

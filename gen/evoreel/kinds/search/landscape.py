@@ -27,6 +27,8 @@ class OwnLandscape(Table):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if not (self.formula or self.function) and respell(self.name, NAMED) in NAMED:
+            raise BadInput("Our landscapes keep their own bounds. For others, give its `formula`.")
         if bool(self.formula) == bool(self.function):
             raise BadInput("Give either a formula or a function.")
         self.outline()
@@ -42,6 +44,9 @@ def _named(value: Any) -> Any:
     if isinstance(value, dict):
         return value
     name = respell(value, NAMED)
+    if isinstance(name, str) and set(name) & set("^*+(:"):
+        key = "function" if ":" in name else "formula"
+        raise BadInput(f'For your own, write a table: [landscape], {key} = "{name}", and `bounds`.')
     if not isinstance(name, str) or name not in NAMED:
         raise BadInput(f'There is no landscape "{name}". {suggest(str(name), NAMED)}')
     return name

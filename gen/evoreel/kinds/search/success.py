@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from evoreel.draws import Draws
-from evoreel.errors import BadInput, blame, blame_instead
+from evoreel.errors import BadInput, blame, blame_instead, suggest
 from evoreel.expression import Expression, parse
 from evoreel.figures import estimates
 from evoreel.figures.kind import Side
@@ -296,7 +296,11 @@ class SuccessCurve(Succeeding):
     def _can_vary(self) -> Self:
         if self.values != sorted(set(self.values)):
             raise BadInput("Give the values in rising order, each once.", "values")
-        with blame_instead("values" if self.over in self.params else "over"):
+        numeric = [name for name, value in self.params.items() if not isinstance(value, str)]
+        if self.built_in and self.over not in numeric:
+            problem = f'Only a number under [params] can vary, so not "{self.over}".'
+            raise BadInput(f"{problem} {suggest(self.over, numeric)}", "over")
+        with blame_instead("values"):
             for value in self.values if self.built_in else ():
                 check(self.algorithm, self.outline.bounds, params=self.params | {self.over: value})
         return self

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
+from evoreel.errors import BadInput
 from evoreel.figures.kind import Side
-from evoreel.kinds.subsets.problem import after, refuse_k, refuse_long
+from evoreel.kinds.subsets.problem import after, refuse_long
 from evoreel.kinds.subsets.sensors import MAP_LEGEND, SENSOR, SITE, SensorMap
 from evoreel.kinds.work import KeepsEvents
 from evoreel.kit import Beat, Film, Grid, Now, Part, Titled, beside, spaced
@@ -51,7 +52,9 @@ class Dposs(KeepsEvents):
 
     @model_validator(mode="after")
     def _enough_each(self) -> Self:
-        refuse_k(self.k, self.items // self.parts)
+        if self.k > (each := self.items // self.parts):
+            problem = f"A worker may get only {each} of the {self.items} sites."
+            raise BadInput(f"{problem} Lower it, or raise `items`.", "k")
         refuse_long(standard_budget(self.items, self.k), "items")
         return self
 

@@ -59,6 +59,8 @@ def _problem(value: Any, info: ValidationInfo) -> Any:
     if isinstance(value, dict):
         form = OwnFunction if "function" in map(str.casefold, value) else data.OwnData
         return form.model_validate(value, context=info.context)
+    if str(value).lower().endswith(".csv"):
+        raise BadInput(f'Name the column to predict too: {{ csv = "{value}", target = "price" }}.')
     known = (*GENERATED, *data.BUNDLED)
     if (name := respell(value, known)) not in known:
         raise BadInput(f'There is no problem "{name}". {suggest(str(name), known)}')

@@ -59,7 +59,8 @@ class Problem:
         variation(algorithm)
         values = self.values
         if self.optimum > values.max():
-            raise BadInput(f"No string reaches it. Use at most {values.max():g}.", "optimum")
+            problem = f"No string of {self.n} bits reaches it."
+            raise BadInput(f"{problem} Use at most {values.max():g}.", "optimum")
         moves, start = self._offers(algorithm)
         moves *= values >= values[:, None] if accepted is None else accepted
         np.fill_diagonal(moves, 0)

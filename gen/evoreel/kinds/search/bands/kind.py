@@ -40,7 +40,8 @@ class _Source(Table):
 
 
 class Bands(ManyRuns):
-    """The median and bands of many runs: seeds of a search, or recorded runs by group, or both."""
+    """The median and bands of many runs: seeds of a search, or recorded runs by group, or both.
+    With no `data`, a median or a band's edge that falls between two runs is the lower one."""
 
     sides = (1, 8)
     alike = ("show", "target", "maximize")
