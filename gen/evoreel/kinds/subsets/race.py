@@ -56,7 +56,6 @@ class SubsetRace(OnProblem):
     film = False
     seeded = False
     sides = (1, 6)
-    alike = ("show", "relative")
 
     method: Literal[
         "greedy", "poss", "bpo", "bpo-all", "pposs", "ponss", "dposs", "rand-greedi"
