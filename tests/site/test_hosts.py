@@ -240,6 +240,17 @@ def test_plain_mkdocs_builds_an_export_too(awkward):
     assert ours_broken(awkward.build()) == []
 
 
+def test_an_export_keeps_its_scripts_out_of_the_prose(awkward):
+    """Pandoc, and so Quarto, ends a paragraph at a <script>."""
+    awkward.configure(more=BLOCKS)
+    assert export(awkward).exit_code == 0
+    page = (awkward.root / "copy/deep/page.md").read_text(encoding="utf-8")
+    assert {"evoreel.js", "live.js"} <= {Path(tag["src"]).name for tag in tags(page, "script")}
+    prose = re.sub("<figure.*?</figure>", "", page)
+    assert tags(prose, "script") == []
+    assert "evoreel.css" in prose.partition("evoreel-claim")[0]  # a blog's excerpt may end there
+
+
 def test_a_second_export_takes_back_what_is_no_longer_published(awkward):
     assert export(awkward).exit_code == 0
     assert (awkward.root / "copy/figures/mine.py").exists()

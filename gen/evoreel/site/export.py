@@ -183,7 +183,7 @@ class _Copier:
         for page in site.pages:
             front, body, _ = self.sources[page.name]
             if spans := filled[page.name]:
-                spans[0] = spans[0]._replace(content=self._with_assets(site, page, spans[0]))
+                self._add_assets(site, page, spans)
                 nested = bool(MARKDOWN_IN_HTML.search(body))
                 texts = (
                     s._replace(content=self._text(page, str(s.content), nested)) for s in spans
@@ -227,17 +227,20 @@ class _Copier:
         name = self.names.get(unquote(url), "")
         return name if name.startswith(self.posts) else ""
 
-    def _with_assets(self, site: Site, page: Page, first: Span) -> str:
+    def _add_assets(self, site: Site, page: Page, spans: list[Span]) -> None:
         """Each page loads what it needs, so the other generator's settings need nothing of ours."""
+
+        def add(index: int, tags: str) -> None:
+            opening = re.match(r"(<figure[^>]*>)?", html := str(spans[index].content))
+            at = opening.end() if opening else 0
+            spans[index] = spans[index]._replace(content=html[:at] + tags + html[at:])
+
         style, script = (page.link(f"{ASSETS}/evoreel.{end}") for end in ("css", "js"))
-        tags = f'<link rel="stylesheet" href="{style}">'
-        if site.places[page.name]:
-            tags += f'<script defer src="{script}"></script>'
-        if site.has_live(page.name):
-            tags += str(site.live_scripts(page))
-        opening = re.match(r"(<figure[^>]*>)?", html := str(first.content))
-        at = opening.end() if opening else 0
-        return html[:at] + tags + html[at:]
+        figures = [at for at, span in enumerate(spans) if str(span.content).startswith("<figure")]
+        if figures:  # in the prose, Pandoc would end the paragraph at a script
+            live = str(site.live_scripts(page)) if site.has_live(page.name) else ""
+            add(figures[0], f'<script defer src="{script}"></script>{live}')
+        add(0, f'<link rel="stylesheet" href="{style}">')
 
     def _anchors(self, site: Site, page: Page) -> str:
         """A link to the live figure keeps its settings after the #, where checkers want an id."""
