@@ -240,6 +240,18 @@ def test_plain_mkdocs_builds_an_export_too(awkward):
     assert ours_broken(awkward.build()) == []
 
 
+@pytest.mark.parametrize(
+    ("base", "path"), [("", "part.txt"), ("$config_dir", "docs/deep/part.txt")]
+)
+def test_settings_may_hold_relative_paths(site, base, path):
+    snippets = f"pymdownx.snippets:\n      check_paths: true\n      base_path: !relative {base}"
+    site.write({"docs/deep/page.md": f'--8<-- "{path}"', "docs/deep/part.txt": "Included."})
+    site.configure(more=f"markdown_extensions:\n  - {snippets}")
+    assert "<p>Included.</p>" in site.build().html("deep/page/index.html")
+    result = export(site)
+    assert result.exit_code == 0, result.output
+
+
 def test_an_export_keeps_its_scripts_out_of_the_prose(awkward):
     """Pandoc, and so Quarto, ends a paragraph at a <script>."""
     awkward.configure(more=BLOCKS)

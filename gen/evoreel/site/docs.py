@@ -9,7 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.utils import get_relative_url
-from mkdocs.utils.yaml import yaml_load
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from evoreel.figures.cache import Cache
 from evoreel.site import syntax
@@ -17,12 +17,12 @@ from evoreel.site.pages import Page, Site
 from evoreel.site.privacy import AllowList, Source
 
 
-def settings(path: str | Path | None) -> dict[str, Any]:
+def settings(config: MkDocsConfig) -> dict[str, Any]:
     """mkdocs.yml as its author wrote it."""
-    if not path:
+    if not config.config_file_path:
         return {}
-    with Path(path).open("rb") as file:
-        return yaml_load(file)
+    with Path(config.config_file_path).open("rb") as file:
+        return yaml_load(file, get_yaml_loader(config=config))  # which knows !relative
 
 
 def page(name: str, html: str, url: str) -> Page:

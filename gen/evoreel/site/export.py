@@ -116,25 +116,17 @@ def export(folder: Path, base_url: str, workers: int | None, bar: Bar) -> Export
 def _configuration(path: Path) -> tuple[dict[str, Any], MkDocsConfig]:
     """With no theme and no plugin, as those are for the other generator to find."""
     try:
-        written = docs.settings(path)
-        extensions = written.get("markdown_extensions") or []
-        if isinstance(extensions, dict):
-            extensions = [{name: each} for name, each in extensions.items()]
-        blocks = BLOCKS + MORE_BLOCKS * bool(find_spec("pymdownx"))
-        config = load_config(
-            str(path),
-            theme="mkdocs",
-            plugins=[],
-            hooks=[],
-            strict=False,
-            markdown_extensions=[*extensions, *blocks],
-        )
+        config = load_config(str(path), theme="mkdocs", plugins=[], hooks=[], strict=False)
     except MkDocsException as error:
         raise BadInput(f"{error} Mend these settings.") from None
+    blocks = BLOCKS + MORE_BLOCKS * bool(find_spec("pymdownx"))
+    config.markdown_extensions += [
+        each for each in blocks if each not in config.markdown_extensions
+    ]
     for checks in (config.validation.nav, config.validation.links):
         for name in ("omitted_files", "not_found", "unrecognized_links"):
             checks[name] = logging.DEBUG  # the other generator will check these
-    return written, config
+    return docs.settings(config), config
 
 
 def _posts(written: dict[str, Any]) -> tuple[str, ...]:
@@ -156,11 +148,12 @@ class _Copier:
     base: str  # where the site is on its host, unless addresses are to be relative
     posts: tuple[str, ...]
     names: dict[str, str] = field(default_factory=dict)  # of the docs' files, by URL
-    sources: dict[str, tuple[str, str, list[Span]]] = field(default_factory=dict)
+    sources: dict[str, tuple[mkdocs_pages.Page, str, list[Span]]] = field(default_factory=dict)
 
     def read(self, page: mkdocs_pages.Page, files: Any, maths: bool) -> Page:
         file: File = page.file
         body = page.markdown or ""
+        self.config._current_page = page  # for !relative, as in MkDocs' own build
 
         def convert(text: str, more: list[Extension]) -> str:
             figures = syntax.Figures(self.result.docs, lambda _: file.src_uri)
@@ -175,13 +168,14 @@ class _Copier:
             return ""
 
         html, spans = locate(body, convert, fail if maths else None)
-        self.sources[file.src_uri] = file.content_string.removesuffix(body), body, spans
+        self.sources[file.src_uri] = page, body, spans
         return docs.page(file.src_uri, html, file.url)
 
     def write(self, site: Site) -> None:
         filled = {page.name: self._filled(site, page) for page in site.pages}
         for page in site.pages:
-            front, body, _ = self.sources[page.name]
+            original, body, _ = self.sources[page.name]
+            front = original.file.content_string.removesuffix(body)
             if spans := filled[page.name]:
                 self._add_assets(site, page, spans)
                 nested = bool(MARKDOWN_IN_HTML.search(body))
@@ -191,6 +185,7 @@ class _Copier:
                 body = replace(body, texts) + self._anchors(site, page)
                 self.result.files[page.name] = (front + body).encode()
             config = self.config
+            config._current_page = original
             html = markdown(
                 body, extensions=config.markdown_extensions, extension_configs=config.mdx_configs
             )

@@ -163,7 +163,7 @@ class EvoreelPlugin(BasePlugin[Options]):
             return file.src_uri if (file := files.get_file_from_path(key)) else key
 
         marked = [docs.page(each.file.src_uri, each.content or "", each.url) for each in read]
-        self.files, written = files, docs.settings(config.config_file_path)
+        self.files, written = files, docs.settings(config)
         site = self.site = (Site if self.serving else KeptSite)(
             self.root, Path(config.docs_dir), marked, resolve
         )
