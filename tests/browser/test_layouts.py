@@ -69,3 +69,23 @@ def test_figures_work_in_grids_tables_and_tabs(visit, host, article, tmp_path, g
     page.locator(".evoreel-try a").first.click()
     expect(page.locator(".live-viewport canvas")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= 1400
+
+
+def test_exported_live_figures_start_after_instant_navigation(visit, host, article, tmp_path):
+    """Scripts then run in the page's order, and a figure's own one brings its landscape."""
+    own = LIVE.replace('"bowl"', '{ formula = "x*x + 2*y*y", bounds = [[-1, 1], [-1, 1]] }')
+    page = "# Two\n\n![](figures/live.toml)\n\n![](figures/own.toml)\n"
+    files = {"docs/two.md": page, "docs/figures/live.toml": LIVE, "docs/figures/own.toml": own}
+    site = article.copy(tmp_path).write(files | {"docs/start.md": "# Start\n\n[Onward](two.md)"})
+    url = host(site)
+    site.configure(MATERIAL, f"site_url: {url}")
+    assert export(site).exit_code == 0
+    theme = "{name: material, font: false, features: [navigation.instant]}"
+    zensical(site, f"site_url: {url}", theme)
+    page = visit(url + "start/")
+    page.wait_for_load_state("networkidle")  # it takes links over once it has the site map
+    page.evaluate("window.stayed = true")
+    page.get_by_role("link", name="Onward").click()
+    for name in ("live", "own"):
+        expect(page.locator(f"#figure-{name} [name=seed]")).to_have_value("1")
+    assert page.evaluate("window.stayed")

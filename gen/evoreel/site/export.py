@@ -225,17 +225,20 @@ class _Copier:
     def _add_assets(self, site: Site, page: Page, spans: list[Span]) -> None:
         """Each page loads what it needs, so the other generator's settings need nothing of ours."""
 
-        def add(index: int, tags: str) -> None:
-            opening = re.match(r"(<figure[^>]*>)?", html := str(spans[index].content))
-            at = opening.end() if opening else 0
-            spans[index] = spans[index]._replace(content=html[:at] + tags + html[at:])
+        def add(tags: str, place: str, last: bool = False) -> None:
+            """To the first or the last span that has such a place."""
+            for index in sorted(range(len(spans)), reverse=last):
+                if found := re.search(place, html := str(spans[index].content)):
+                    at = found.end()
+                    spans[index] = spans[index]._replace(content=html[:at] + tags + html[at:])
+                    return
 
         style, script = (page.link(f"{ASSETS}/evoreel.{end}") for end in ("css", "js"))
-        figures = [at for at, span in enumerate(spans) if str(span.content).startswith("<figure")]
-        if figures:  # in the prose, Pandoc would end the paragraph at a script
-            live = str(site.live_scripts(page)) if site.has_live(page.name) else ""
-            add(figures[0], f'<script defer src="{script}"></script>{live}')
-        add(0, f'<link rel="stylesheet" href="{style}">')
+        # Not in the prose, where Pandoc would end the paragraph at a script.
+        add(f'<script defer src="{script}"></script>', "^<figure[^>]*>")
+        add(f'<link rel="stylesheet" href="{style}">', "^(<figure[^>]*>)?")
+        # Instant navigation defers no script, and these need each live figure's own to have run.
+        add(str(site.live_scripts(page)), "(?=</evoreel-live>)", last=True)
 
     def _anchors(self, site: Site, page: Page) -> str:
         """A link to the live figure keeps its settings after the #, where checkers want an id."""
