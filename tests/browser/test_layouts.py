@@ -89,3 +89,15 @@ def test_exported_live_figures_start_after_instant_navigation(visit, host, artic
     for name in ("live", "own"):
         expect(page.locator(f"#figure-{name} [name=seed]")).to_have_value("1")
     assert page.evaluate("window.stayed")
+
+
+def test_an_exported_excerpt_starts_its_live_figure(visit, host, article, tmp_path):
+    live = "![](/figures/live.toml)\n\n"
+    post = f"---\ndate: 2026-03-01\n---\n# A post\n\n{live}<!-- more -->\n\n{live}"
+    site = article.copy(tmp_path).write({"docs/blog/posts/a.md": post})
+    site.write({"docs/figures/live.toml": LIVE})
+    url = host(site)
+    site.configure(MATERIAL, f"site_url: {url}", plugins="blog")
+    assert export(site).exit_code == 0
+    zensical(site, f"site_url: {url}\nplugins: [blog]")
+    expect(visit(url + "blog/").locator(".evoreel-live [name=seed]")).to_have_value("1")

@@ -225,20 +225,21 @@ class _Copier:
     def _add_assets(self, site: Site, page: Page, spans: list[Span]) -> None:
         """Each page loads what it needs, so the other generator's settings need nothing of ours."""
 
-        def add(tags: str, place: str, last: bool = False) -> None:
-            """To the first or the last span that has such a place."""
-            for index in sorted(range(len(spans)), reverse=last):
-                if found := re.search(place, html := str(spans[index].content)):
+        def add(tags: str, place: str, everywhere: bool = False) -> None:
+            """To the first span that has such a place, or to all that do."""
+            for index, span in enumerate(spans):
+                if found := re.search(place, html := str(span.content)):
                     at = found.end()
-                    spans[index] = spans[index]._replace(content=html[:at] + tags + html[at:])
-                    return
+                    spans[index] = span._replace(content=html[:at] + tags + html[at:])
+                    if not everywhere:
+                        return
 
         style, script = (page.link(f"{ASSETS}/evoreel.{end}") for end in ("css", "js"))
         # Not in the prose, where Pandoc would end the paragraph at a script.
         add(f'<script defer src="{script}"></script>', "^<figure[^>]*>")
         add(f'<link rel="stylesheet" href="{style}">', "^(<figure[^>]*>)?")
-        # Instant navigation defers no script, and these need each live figure's own to have run.
-        add(str(site.live_scripts(page)), "(?=</evoreel-live>)", last=True)
+        # At the end of each, as a blog's excerpt may hold only one, and it needs the figure's data.
+        add(str(site.live_scripts(page)), "(?=</evoreel-live>)", everywhere=True)
 
     def _anchors(self, site: Site, page: Page) -> str:
         """A link to the live figure keeps its settings after the #, where checkers want an id."""

@@ -253,11 +253,8 @@ class Site:
         """Those of the `errors` that are claims which do not hold."""
         return [str(each) for manifest in self.manifests().values() for each in _failures(manifest)]
 
-    def has_live(self, *pages: str) -> bool:
-        """Whether one of these pages, or else any, shows a live figure."""
-        return any(
-            self.is_live(key) for page in pages or self.places for key, _ in self.places[page]
-        )
+    def has_live(self) -> bool:
+        return any(self.is_live(key) for places in self.places.values() for key, _ in places)
 
     def is_live(self, key: str) -> bool:
         manifest = self.results.get(key)

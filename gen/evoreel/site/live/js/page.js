@@ -16,12 +16,15 @@ const address = {
   write: (hash) => history.replaceState({ ...history.state, evoreelLive: true }, "", hash),
 };
 
+// In an export each live figure brings this script, which may run before the next has its data.
 function mountAll() {
+  const ready = [...document.querySelectorAll(".evoreel-live")].filter((root) => "own" in root);
+  if (ready.every((root) => root.figure)) return;
   const figures = [];
-  for (const root of document.querySelectorAll(".evoreel-live")) {
+  for (const root of ready) {
     let { name } = root.dataset;
     while (figures.some((each) => each.name === name)) name += "-again";
-    figures.push(mount(root, name));
+    figures.push((root.figure ??= mount(root, name)));
   }
 
   // A film's link names the film, so it falls to the first live figure that has its landscape.
