@@ -45,6 +45,27 @@ F = [0.2, 0.8]
 generations = { label = "<b>length", values = [5, 12] }
 """
 FAR = '# Far\n\n<div style="height:9000px"></div>\n\n![Far down.](../figures/film.toml)\n'
+RESTS = """async () => {
+  await document.fonts.ready;
+  for (let left = 90, still = 0; left; left--) {
+    const before = asked;
+    await new Promise((go) => askUncounted(go));
+    still = asked === before ? still + 1 : 0;
+    if (still === 15) return true;
+  }
+  return false;
+}"""
+COUNT_FRAMES = """window.asked = 0;
+  window.askUncounted = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) => (asked++, askUncounted(draw));"""
+
+
+def rests(page):
+    """Whether the page stops asking for frames. It waits in frames, which a busy machine slows too.
+
+    They are enough for a zoom to end, and too few for a live run to.
+    """
+    return page.evaluate(RESTS)
 
 
 @pytest.fixture(scope="session")
@@ -102,7 +123,7 @@ def visit(browser, host):
         page.on("request", lambda request: page.asked.append(request.url.rpartition("/")[2]))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        page.add_init_script(script)
+        page.add_init_script(COUNT_FRAMES + script)
         page.goto(url)
         return page
 

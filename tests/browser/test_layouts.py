@@ -62,8 +62,9 @@ def test_figures_work_in_grids_tables_and_tabs(visit, host, article, tmp_path, g
         picture = figure.locator("canvas:visible")
         expect(picture).to_be_visible()
         assert picture.bounding_box()["width"] > 250
-    left, right = (each.bounding_box() for each in page.locator(".grid > figure").all())
-    assert left["y"] == right["y"]
+    tops = "(all) => all.map((each) => each.getBoundingClientRect().top)"
+    left, right = page.locator(".grid > figure").evaluate_all(tops)
+    assert left == right
     for around, count in (("article", 6), (".cards li", 1), ("td", 1), (".tabbed-block", 1)):
         expect(page.locator(f"{around} figure > figcaption > details")).to_have_count(count)
     page.locator(".evoreel-try a").first.click()

@@ -15,6 +15,7 @@ from evoreel.figures.pipeline import Job, build
 from evoreel.numerals import number
 from evoreel.scene.palette import rgb
 from evoreel.site import assets, live
+from tests.browser.conftest import rests
 from tests.site.sites import LIVE, Site
 
 FIGURES = {
@@ -34,9 +35,6 @@ FIGURES = {
         compare = { CR = [0.9, 0.123] }
         changes = [{ generation = 8, population = 5 }, { generation = 8, start = [4, 4] }]""",
 }
-COUNT_FRAMES = """window.asked = 0;
-  const ask = requestAnimationFrame;
-  window.requestAnimationFrame = (draw) => (asked++, ask(draw));"""
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +108,7 @@ def reader(visit, shelf):
     """Opens the page. Motion is reduced unless a test asks, so that the run stands still."""
 
     def reader(fragment="", **options):
-        options = {"reduced_motion": "reduce", "script": COUNT_FRAMES, **options}
+        options = {"reduced_motion": "reduce", **options}
         return Widget(visit(shelf.url + fragment, **options))
 
     return reader
@@ -120,13 +118,6 @@ def replayed(text, folder):
     (folder / "copied.toml").write_text(text, encoding="utf-8")
     spec = FigureFile.load(folder / "copied.toml").spec
     return spec.run(spec.seed)
-
-
-def is_idle(page):
-    page.wait_for_timeout(250)
-    before = page.evaluate("asked")
-    page.wait_for_timeout(250)
-    return page.evaluate("asked") == before
 
 
 @pytest.mark.parametrize("index", [0, 1])
@@ -181,7 +172,7 @@ def test_a_preset_opens_its_figures_run(reader, shelf, tmp_path):
 
 def test_the_address_holds_the_run_of_the_figure_last_changed(reader, shelf):
     first = reader(reduced_motion="no-preference")
-    assert not is_idle(first.page)
+    assert not rests(first.page)
     assert first.page.url == shelf.url
     first.press("Pause")
     first.slide(F=0.3)
@@ -211,9 +202,9 @@ def test_back_from_another_link_neither_jumps_nor_restarts(reader):
     widget.slide(generation=9, F=0.3)
     widget.page.evaluate("scrollTo(0, 1200)")
     widget.page.get_by_text("A number").click()
-    assert is_idle(widget.page) and widget.page.url.endswith("#far")
+    assert rests(widget.page) and widget.page.url.endswith("#far")
     widget.page.go_back()
-    assert is_idle(widget.page) and "F=0.3" in widget.page.url
+    assert rests(widget.page) and "F=0.3" in widget.page.url
     assert widget.page.evaluate("scrollY") == 1200
     expect(widget["generation"]).to_have_value("9")
 
@@ -223,7 +214,7 @@ def test_a_link_opened_in_another_tab_leaves_this_one_alone(reader, shelf):
     link = widget.page.get_by_text("Try it live")
     with widget.page.context.expect_page():
         link.click(modifiers=["ControlOrMeta"])
-    assert is_idle(widget.page) and widget.page.url == shelf.url
+    assert rests(widget.page) and widget.page.url == shelf.url
     expect(link).to_be_in_viewport()
     expect(widget["seed"]).to_have_value("7")
 
@@ -324,16 +315,16 @@ def test_it_works_only_while_it_moves_in_sight(reader):
     widget["speed"].press("ArrowLeft")
     widget.wait_past(0)
     widget.page.get_by_text("Try it live").scroll_into_view_if_needed()
-    assert is_idle(widget.page)
+    assert rests(widget.page)
     widget.map.scroll_into_view_if_needed()
-    assert not is_idle(widget.page)
+    assert not rests(widget.page)
     widget.press("Pause")
-    assert is_idle(widget.page)
+    assert rests(widget.page)
 
 
 def test_reduced_motion_waits_for_the_reader(reader):
     widget = reader()
-    assert is_idle(widget.page)
+    assert rests(widget.page)
     expect(widget["play"]).to_have_text("Play")
 
 
@@ -341,7 +332,7 @@ def test_it_is_sharp_and_follows_the_theme(reader):
     widget = reader(device_scale_factor=2)
     for theme in ("light", "dark"):
         widget.page.evaluate(f"document.documentElement.dataset.evoreelTheme = '{theme}'")
-        assert is_idle(widget.page)
+        assert rests(widget.page)
         found = widget.colours()
         for name in ("ground", "primary", "good", "accent", "bad"):
             assert int.from_bytes(bytes([*rgb(name, theme), 255]), "little") in found
@@ -353,11 +344,12 @@ def test_nothing_shifts_or_overflows(reader, width):
     boxes = "[...document.querySelectorAll('.live-grid > *')].map((x) => x.getBoundingClientRect())"
     widget = reader(width=width)
     widget.press("Step")
-    assert is_idle(widget.page)
+    assert rests(widget.page)
     running = widget.page.evaluate(f"scrollTo(0, 0), JSON.stringify({boxes})")
     assert widget.page.evaluate("document.documentElement.scrollWidth") <= width
     widget.page.route("**/live.js", lambda request: request.fulfill(body=""))
     widget.page.reload()
+    assert rests(widget.page)
     expect(widget["seed"]).to_have_value("")
     assert widget.page.evaluate(f"scrollTo(0, 0), JSON.stringify({boxes})") == running
 

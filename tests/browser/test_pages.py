@@ -16,6 +16,7 @@ from evoreel.figures.runner import runner_for
 from evoreel.render.painter import Painter
 from evoreel.scene.palette import rgb
 from evoreel.site import assets, embed
+from tests.browser.conftest import rests
 from tests.site.sites import FILM, Site
 
 VIDEO = "document.querySelector('video')"
@@ -90,6 +91,19 @@ def media(page):
     return {name for name in page.asked if name.startswith(("film", "still"))}
 
 
+def hold(page, pattern):
+    """Keeps requests waiting until the function that it returns is called."""
+    held, released = [], []
+    page.route(pattern, lambda route: route.continue_() if released else held.append(route))
+
+    def release():
+        released.append(True)
+        for route in held:
+            route.continue_()
+
+    return release
+
+
 def serious(page, within=None):
     found = Axe().run(page, within).response["violations"]
     return [
@@ -135,7 +149,7 @@ def test_at_any_speed_the_bar_names_the_step_of_the_frame(visit, front, article)
 def test_under_reduced_motion_the_poster_waits_for_the_keyboard(visit, front, article):
     page, scene = visit(front, height=1400, reduced_motion="reduce"), scene_of(article)
     stands_at(page, scene.steps[scene.poster])
-    page.wait_for_timeout(300)
+    assert rests(page)
     shows(page, scene, scene.steps[scene.poster])
     scrubber(page).focus()
     for key, generation in [("Home", 0), ("End", 12), ("ArrowLeft", 11), ("Home", 0)]:
@@ -149,14 +163,12 @@ def test_under_reduced_motion_the_poster_waits_for_the_keyboard(visit, front, ar
 
 def test_a_film_loads_when_near_and_is_drawn_only_in_view(visit, article):
     page = visit((article.out / "guide/far.html").as_uri(), script=FILLS)
-    page.wait_for_timeout(300)
-    assert media(page) == set()
+    assert rests(page) and media(page) == set()
     plays(page)
     page.evaluate("scrollTo(0, 0)")
-    page.wait_for_timeout(500)
+    assert rests(page)
     before = page.evaluate("fills")
-    page.wait_for_timeout(400)
-    assert page.evaluate("fills") == before > 0
+    assert rests(page) and page.evaluate("fills") == before > 0
     plays(page)
 
 
@@ -354,9 +366,9 @@ def test_a_reader_gets_one_look_on_a_page_that_fits_and_holds_still(
 
 
 def test_the_text_hardly_moves_when_a_slow_typeface_arrives(visit, host, article):
-    page, held = visit("about:blank", 375), []
+    page = visit("about:blank", 375)
     page.unroute_all()
-    page.route("**/*.woff2", lambda route: held.append(route))
+    release = hold(page, "**/*.woff2")
     page.goto(host(article), wait_until="domcontentloaded")
     width = """() => {
       const words = document.createRange();
@@ -365,10 +377,10 @@ def test_the_text_hardly_moves_when_a_slow_typeface_arrives(visit, host, article
     }"""
     page.wait_for_function("document.fonts.status === 'loading'")
     before = page.evaluate(width)
-    page.unroute_all()
-    page.reload()
+    release()
+    page.reload()  # a typeface that is very late is not used
     page.evaluate("document.fonts.ready")
-    assert held and before == pytest.approx(page.evaluate(width), rel=0.06)
+    assert 0 < abs(before / page.evaluate(width) - 1) < 0.06
 
 
 def test_the_toggle_keeps_the_films_place_and_lasts_without_a_flash(visit, host, article):
