@@ -15,6 +15,7 @@ from queue import Queue
 import pytest
 
 from evoreel.scene.palette import rgb
+from tests.browser.test_pages import scene_of
 
 TOUR = """<script type="module">
 const part = (name) => document.querySelector(`.evoreel-${name}`);
@@ -43,7 +44,6 @@ try {
   seen.stops = [];
   for (const index of [9, 2, 9]) {
     set(part("scrubber"), index);
-    await until(() => part("film canvas") || video.seekable.length);
     seen.stops.push([await picture(), part("step").textContent]);
   }
   set(part("knob input"), 0);
@@ -121,3 +121,6 @@ def test_a_film_plays_seeks_and_keeps_its_step(request, tmp_path, engine, form):
     assert nine == again and nine[0] != two[0]
     if form == "article":
         assert turned[0] != nine[0] and tuple(seen["corner"]) == rgb("page", "dark")
+    else:
+        own, other = (dict(scene_of(site, "turned", knobs=turn).stops) for turn in [(), (0, 1)])
+        assert [nine[0], two[0], turned[0]] == [own[9], own[2], other[9]]

@@ -247,6 +247,53 @@ def test_plain_video_seeks_without_ranges_and_keeps_its_place(visit, host, plain
     assert not any(name.startswith("turned") and name.endswith(".js") for name in page.asked)
 
 
+def says_loading(page):
+    """Whether the notice is up, once its delay is over."""
+    return page.locator(".evoreel-film .evoreel-screen").evaluate("""async (screen) => {
+      await Promise.allSettled(screen.getAnimations({subtree: true}).map((each) => each.finished));
+      return getComputedStyle(screen, "::after").content === '"Loading…"';
+    }""")
+
+
+@pytest.mark.parametrize("form", ["article", "plain"])
+def test_a_picture_that_lags_its_controls_says_so(visit, host, request, form):
+    page = visit(host(request.getfixturevalue(form)) + "knobs.html", reduced_motion="reduce")
+    stands_at(page, 2)
+    assert not says_loading(page)
+    release = hold(page, "**/turned-k0-k1.*")
+    page.get_by_role("slider", name="F", exact=True).first.fill("0")
+    seeks(page)
+    assert says_loading(page)
+    release()
+    expect(page.locator(".evoreel-film")).not_to_have_class(re.compile("loading"))
+    stands_at(page, 9)
+    if form == "plain":
+        scene = scene_of(request.getfixturevalue(form), "turned", knobs=(0, 1))
+        assert page.evaluate(f"Math.floor({VIDEO}.currentTime * 15)") == dict(scene.stops)[9]
+
+
+def test_a_video_that_cannot_be_sought_fails_and_does_not_play_past_its_counter(visit, host, plain):
+    offline = "const real = fetch; fetch = (url) => (window.online ? real(url) : Promise.reject());"
+    page = visit(host(plain) + "knobs.html", script=offline)
+    expect(page.get_by_role("alert")).to_contain_text("This film could not be loaded.")
+    page.evaluate("online = true")
+    page.get_by_role("button", name="Play").click()
+    plays(page)
+
+
+def test_a_video_that_breaks_off_while_it_is_fetched_whole_plays_on(visit, host, plain):
+    slow = """const real = fetch;
+      fetch = (url) => new Promise((go) => (window.arrive = () => go(real(url))));"""
+    page = visit(host(plain) + "knobs.html", script=slow)
+    page.wait_for_function("'arrive' in window")
+    page.evaluate(f"{VIDEO}.src = 'data:video/mp4,'")
+    page.wait_for_function(f"{VIDEO}.error")
+    assert rests(page)
+    page.evaluate("arrive()")
+    plays(page)
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
 def test_a_refusal_to_play_leaves_a_play_button(visit, plain):
     refuse = """HTMLMediaElement.prototype.play = () =>
       Promise.reject(new DOMException("", "NotAllowedError"))"""

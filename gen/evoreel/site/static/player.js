@@ -53,7 +53,7 @@ function player(figure) {
   const projector = (drawn ? sceneProjector : videoProjector)(picture, on);
 
   // `fresh` is while the poster is up, from which Play goes to the start.
-  const state = { near: false, seen: false, fresh: true, failed: false, speed: 1 };
+  const state = { near: false, seen: false, fresh: true, opening: false, failed: false, speed: 1 };
   state.wanted = !!toggle && !calm.matches;
   let asked = null; // the address of the film that is wanted on the screen
   let film = null; // the one that is there
@@ -90,11 +90,11 @@ function player(figure) {
 
   async function open(source) {
     const url = (asked = source.url ?? source);
-    figure.classList.add("evoreel-loading");
+    state.opening = true;
     const next = await projector.load(source).then(completed, () => null);
     if (url !== asked) return;
+    state.opening = false;
     if (!next) return fail();
-    figure.classList.remove("evoreel-loading");
     if (film) origin ??= [film, projector.frame()];
     projector.use(next, origin && !state.fresh ? matching(...origin, next) : next.poster);
     film = next;
@@ -109,7 +109,6 @@ function player(figure) {
   }
 
   function fail() {
-    figure.classList.remove("evoreel-loading");
     Object.assign(state, { failed: true, wanted: false });
     update();
   }
@@ -120,6 +119,8 @@ function player(figure) {
   }
 
   function name() {
+    const late = state.opening || (film && !state.fresh && projector.late());
+    figure.classList.toggle("evoreel-loading", !!late && !state.failed);
     if (!film || !scrubber) return;
     const index = film.stopAt(projector.frame()), words = label(projector.frame());
     if (scrubber.valueAsNumber !== index) scrubber.value = index;
@@ -158,6 +159,8 @@ function player(figure) {
     state.fresh = false;
     origin = early = null;
     projector.seek(frame);
+    // A drag is many short waits, which must not add up to a notice.
+    for (const delay of screen.getAnimations({ subtree: true })) delay.currentTime = 0;
   }
 
   function go(index) {

@@ -2,7 +2,8 @@
 //
 //   load(source)     a promise of a film: its { fps, count, poster, stops, steps }, and its content
 //   use(film, frame) puts that film on the screen
-//   frame()          the number of the frame on the screen
+//   frame()          the number of the frame on the screen, or on its way there
+//   late()           whether it is still on its way
 //   seek(frame)
 //   run(speed)       where 0 is a pause
 //   refresh(near)    after a change of size or theme, or of whether a reader is near
@@ -46,6 +47,7 @@ function sceneProjector(canvas, on) {
       [film, position, paint] = [next, frame, null];
     },
     frame: () => Math.floor(position),
+    late: () => false,
     seek(frame) {
       position = frame;
       show();
@@ -74,7 +76,8 @@ function sceneProjector(canvas, on) {
 }
 
 function videoProjector(video, on) {
-  let film = null, rescued = false, ticking = 0;
+  let film = null, ticking = 0;
+  let fetching = null; // the film that is being fetched whole
   let target = null; // the frame to go to as soon as the video can
   const frame = () => target ?? Math.min(Math.floor(video.currentTime * film.fps + 0.01), film.count - 1);
 
@@ -89,14 +92,14 @@ function videoProjector(video, on) {
   // Without Range requests Chrome cannot seek, Firefox stops short at what it has loaded, and
   // Safari will not play. In a blob, all three can.
   async function rescue() {
-    if (!film) return;
-    if (rescued || !/^http/.test(video.src)) return video.error && on.failed();
-    rescued = true;
-    const asked = film;
+    if (!film || fetching === film) return;
+    if (!/^http/.test(video.src)) return video.error && on.failed();
+    const asked = (fetching = film);
     const response = await fetch(video.src).catch(() => null);
     const blob = response?.ok && (await response.blob().catch(() => null));
     if (asked !== film) return;
-    if (!blob) return video.error && on.failed();
+    fetching = null;
+    if (!blob) return on.failed();
     target = frame();
     video.preload = "auto";
     video.src = URL.createObjectURL(blob);
@@ -120,10 +123,11 @@ function videoProjector(video, on) {
     // Until it is played or sought the video stays unloaded, and the poster shows through it.
     use(next, frame) {
       if (video.src.startsWith("blob:")) URL.revokeObjectURL(video.src);
-      [film, target, rescued] = [next, frame, false];
+      [film, target] = [next, frame];
       video.src = film.url;
     },
     frame,
+    late: () => target !== null || video.seeking,
     seek(frame) {
       target = frame;
       video.preload = "auto";
