@@ -209,6 +209,19 @@ def test_back_from_another_link_neither_jumps_nor_restarts(reader):
     expect(widget["generation"]).to_have_value("9")
 
 
+def test_back_from_another_page_fills_no_control_with_a_run_that_is_gone(reader, shelf):
+    widget = reader()
+    widget["seed"].fill("41")
+    widget["trails"].check()
+    widget.page.get_by_text("A number").click()
+    widget.page.goto((shelf.folder / "favicon.svg").as_uri())
+    widget.page.go_back()
+    assert rests(widget.page)
+    shown = int(widget["seed"].input_value()), widget["trails"].is_checked()
+    run = widget.settings()
+    assert shown == (run["seed"], "trails" in run)
+
+
 def test_a_link_opened_in_another_tab_leaves_this_one_alone(reader, shelf):
     widget = reader()
     link = widget.page.get_by_text("Try it live")
