@@ -272,6 +272,24 @@ def test_a_picture_that_lags_its_controls_says_so(visit, host, request, form):
         assert page.evaluate(f"Math.floor({VIDEO}.currentTime * 15)") == dict(scene.stops)[9]
 
 
+def test_play_after_a_seek_holds_though_the_film_had_not_come(visit, host, article):
+    page = visit(host(article) + "guide/far.html")
+    release = hold(page, "**/film.scene.js")
+    scrubber(page).fill("9")
+    page.get_by_role("button", name="Play").click()
+    release()
+    plays(page)
+
+
+def test_trying_again_respects_reduced_motion(visit, host, article):
+    page = visit(host(article) + "guide/far.html", reduced_motion="reduce")
+    page.route("**/film.scene.js", lambda route: route.fulfill(body=""))
+    page.locator(".evoreel-film").scroll_into_view_if_needed()
+    page.get_by_role("button", name="Try again").click()
+    scene = scene_of(article)
+    stands_at(page, scene.steps[scene.poster])
+
+
 def test_a_video_that_cannot_be_sought_fails_and_does_not_play_past_its_counter(visit, host, plain):
     offline = "const real = fetch; fetch = (url) => (window.online ? real(url) : Promise.reject());"
     page = visit(host(plain) + "knobs.html", script=offline)
@@ -320,6 +338,16 @@ def test_a_clip_counts_seconds(visit, article, tmp_path):
     plays(page)
     page.get_by_role("slider").fill("15")
     expect(page.locator(".evoreel-step")).to_have_text("1.0 s")
+
+
+def test_a_trimmed_clip_ends_before_its_last_frame(visit, article, tmp_path):
+    """Trimming without encoding leaves frames in the file that are never played."""
+    clip = embed.clip(next(article.out.rglob("film.mp4")).as_uri(), (16, 9), 15, 900, "A", id="a")
+    page = visit(bare(tmp_path, clip))
+    plays(page)
+    page.get_by_role("slider").press("End")
+    seconds = page.evaluate(f"{VIDEO}.duration")
+    expect(page.locator(".evoreel-step")).to_have_text(f"{seconds:.1f} s")
 
 
 def bare(folder, body):

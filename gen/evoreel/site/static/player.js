@@ -104,7 +104,7 @@ function player(figure) {
       scrubber.max = film.stops.length - 1;
       readout.style.setProperty("--room", `${label(film.count - 1).length * 0.92}ch`);
     }
-    if (early !== null) go(early);
+    if (early !== null) seekStop(early);
     update();
   }
 
@@ -163,8 +163,12 @@ function player(figure) {
     for (const delay of screen.getAnimations({ subtree: true })) delay.currentTime = 0;
   }
 
+  function seekStop(index) {
+    seek(film.stops[Math.max(0, Math.min(index, film.stops.length - 1))][1]);
+  }
+
   function go(index) {
-    if (film) seek(film.stops[Math.max(0, Math.min(index, film.stops.length - 1))][1]);
+    if (film) seekStop(index);
     else early = index;
     state.near = true;
     want(false);
@@ -192,7 +196,7 @@ function player(figure) {
   }
   screen.insertAdjacentHTML("beforeend", `<p class="evoreel-failure" role="alert" hidden>This
     ${toggle ? "film" : "chart"} could not be loaded. <button type="button">Try again</button></p>`);
-  part("failure button").addEventListener("click", () => want(!!toggle));
+  part("failure button").addEventListener("click", () => want(!!toggle && !calm.matches));
 
   if (toggle) {
     const keys = {

@@ -80,11 +80,12 @@ function videoProjector(video, on) {
   let fetching = null; // the film that is being fetched whole
   let target = null; // the frame to go to as soon as the video can
   const frame = () => target ?? Math.min(Math.floor(video.currentTime * film.fps + 0.01), film.count - 1);
+  const remote = () => /^http/.test(video.src);
 
   function arrive() {
     if (!video.readyState) return;
-    const time = (frame() + 0.5) / film.fps;
-    if (!(video.seekable.length && video.seekable.end(0) >= time)) return rescue();
+    const time = Math.min((frame() + 0.5) / film.fps, video.duration); // a clip may be trimmed
+    if (remote() && !(video.seekable.length && video.seekable.end(0) >= time)) return rescue();
     if (target !== null) video.currentTime = time;
     target = null;
   }
@@ -93,7 +94,7 @@ function videoProjector(video, on) {
   // Safari will not play. In a blob, all three can.
   async function rescue() {
     if (!film || fetching === film) return;
-    if (!/^http/.test(video.src)) return video.error && on.failed();
+    if (!remote()) return on.failed();
     const asked = (fetching = film);
     const response = await fetch(video.src).catch(() => null);
     const blob = response?.ok && (await response.blob().catch(() => null));
