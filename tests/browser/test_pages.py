@@ -306,7 +306,7 @@ def test_a_video_that_breaks_off_while_it_is_fetched_whole_plays_on(visit, host,
     page.wait_for_function("'arrive' in window")
     page.evaluate(f"{VIDEO}.src = 'data:video/mp4,'")
     page.wait_for_function(f"{VIDEO}.error")
-    assert rests(page)
+    assert rests(page) and says_loading(page)
     page.evaluate("arrive()")
     plays(page)
     expect(page.get_by_role("alert")).to_be_hidden()

@@ -112,7 +112,7 @@ function videoProjector(video, on) {
   video.addEventListener("loadedmetadata", arrive);
   video.addEventListener("loadeddata", () => video.classList.add("evoreel-loaded"));
   video.addEventListener("error", rescue);
-  for (const event of ["seeked", "timeupdate"]) video.addEventListener(event, on.moved);
+  for (const event of ["seeked", "timeupdate", "error"]) video.addEventListener(event, on.moved);
   video.addEventListener("playing", function tick() {
     on.moved();
     cancelAnimationFrame(ticking);
@@ -128,7 +128,7 @@ function videoProjector(video, on) {
       video.src = film.url;
     },
     frame,
-    late: () => target !== null || video.seeking,
+    late: () => target !== null || video.seeking || !!video.error,
     seek(frame) {
       target = frame;
       video.preload = "auto";
