@@ -39,8 +39,9 @@ async function picture() {
 try {
   await until(() => part("step").textContent);
   if (!part("playing")) part("play").click();
-  await until(() => /generation [1-4]$/.test(part("step").textContent));
-  await until(() => /generation ([6-9]|1[01])$/.test(part("step").textContent));
+  // Each wait ends in the first pass, whatever frames are dropped: WebKitGTK may never loop.
+  await until(() => /generation [0-4]$/.test(part("step").textContent));
+  await until(() => /generation ([6-9]|1[0-2])$/.test(part("step").textContent));
   seen.stops = [];
   for (const index of [9, 2, 9]) {
     set(part("scrubber"), index);
