@@ -6,7 +6,7 @@ compresses the pixels, and the few bytes around them are written here, as GIF89a
 
 import struct
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFile
@@ -74,7 +74,7 @@ class Gif:
         self._file.write(struct.pack("<c4HxB", b",", left, top, right - left, bottom - top, 8))
         self._sheet[difference.pairs] = difference.indices
         # As Pillow's plugins save. Unlike `tobytes`, it lets other threads run.
-        tile: Any = "gif", (left, top, right, bottom), 0, "L"
+        tile = ImageFile._Tile("gif", (left, top, right, bottom), 0, "L")
         ImageFile._save(self._image, self._file, [tile])
         self._sheet[difference.pairs] = AS_BEFORE * 0x101
         self._file.write(b"\0")
