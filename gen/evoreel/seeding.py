@@ -21,6 +21,12 @@ def state() -> tuple[object, object]:
     return random.getstate(), (np.asarray(words).tobytes(), rest)
 
 
+def rewinders() -> list[Callable[[], None]]:
+    """For each generator of `state`, a call that puts it back where it is now."""
+    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+    return [partial(random.setstate, python), partial(np.random.set_state, numpy)]
+
+
 def rewinder(held: Any) -> Callable[[], object] | None:
     """If this is a generator, a call that puts it back where it is now."""
     if type(held) is random.Random:
@@ -58,10 +64,10 @@ def new_generators_seeded() -> Iterator[None]:
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Inside, the seed decides both. Afterwards the caller's own streams go on where they were."""
-    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+    callers = rewinders()
     seed_all(seed)
     try:
         yield
     finally:
-        random.setstate(python)
-        np.random.set_state(numpy)  # noqa: NPY002
+        for rewind in callers:
+            rewind()

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 from click.testing import CliRunner
+from mkdocs.config import load_config
 
 from evoreel.cli import main
 from evoreel.figures.cache import Cache
@@ -88,7 +89,7 @@ def test_our_own_figures_keep_nothing_back(tmp_path):
     allowed = AllowList(folder, [], Cache(tmp_path))
     names = {path: path.relative_to(folder).as_posix() for path in paths}
     sources = [Source(name, path, name) for path, name in names.items()]
-    allowed.sort(sources, docs.settings(ROOT / "mkdocs.yml"))
+    allowed.sort(sources, docs.settings(load_config(str(ROOT / "mkdocs.yml"))))
     held = [each.path for each in allowed.held.values()]
     for path in folder.rglob("*.toml"):
         recipe = remake.recipe(

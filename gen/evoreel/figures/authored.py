@@ -8,14 +8,12 @@ import importlib
 import io
 import linecache
 import os
-import random
 import sys
 import sysconfig
 import time
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
-from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from itertools import compress
@@ -42,12 +40,6 @@ def _libraries() -> tuple[str, ...]:
     roots = [sysconfig.get_path("stdlib"), str(Path(__file__).parents[1])]
     roots += [each for each in map(str, sys.path) if each.endswith("-packages")]
     return tuple(each + os.sep for root in roots for each in (root, os.path.realpath(root)))
-
-
-def _marks() -> list[Callable[[], None]]:
-    """For each generator of `seeding.state`, a call that puts it back where it is now."""
-    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
-    return [partial(random.setstate, python), partial(np.random.set_state, numpy)]
 
 
 class _Loader(SourceFileLoader):
@@ -130,7 +122,7 @@ class _Session:
             module = self._executed(path)
             after = seeding.state()
             used = [then != now for then, now in zip(before, after, strict=True)]
-            drew, self.left[path] = [*compress(after, used)], [*compress(_marks(), used)]
+            drew, self.left[path] = [*compress(after, used)], [*compress(seeding.rewinders(), used)]
         if drew and len(sys.modules) - len(self.names) > others:
             self.forget()  # a library may have drawn as it set itself up, which it does only once
             return self.load(path)
