@@ -7,6 +7,7 @@ import numpy as np
 
 from evoreel.draws import Draws
 from evoreel.figures import estimates
+from evoreel.kinds.phrases import either
 from evoreel.kit import Chart, Legend, Series, side_style
 from evoreel.numerals import number
 from evoreel.scene import SHAPES, Axis, Box, Dots, Lines, Text, place, tint
@@ -113,11 +114,11 @@ class GrowthChart(Chart):
     @property
     def symbols(self) -> Legend:
         """For the figure's legend."""
-        runs = " or ".join(dict.fromkeys(f"{c.times.shape[1]:,}" for c, _ in self.curves))
+        runs = either(f"{c.times.shape[1]:,}" for c, _ in self.curves)
         legend: Legend = [(Dots((), "muted", 3.6), f"mean of {runs} runs, with 95% interval")]
         if any(np.isfinite(c.exact).any() for c, _ in self.curves):
             legend.insert(0, (Lines((), "muted", 2), "exact"))
-        budgets = " or ".join(dict.fromkeys(f"{curve.budget:,}" for curve, _ in self.stuck))
+        budgets = either(f"{curve.budget:,}" for curve, _ in self.stuck)
         return legend + [(UNFINISHED, f"a run unfinished at {budgets}")] * bool(self.stuck)
 
     def place(self, box: Box) -> None:

@@ -11,6 +11,7 @@ from pydantic import Field
 from evoreel.figures.kind import Side
 from evoreel.kinds.constrained.attempts import TITLES, Attempting, AttemptSide, Method, Tried
 from evoreel.kinds.growth import Growth
+from evoreel.kinds.phrases import either
 from evoreel.kit import Legend, Now, race
 from evoreel.learning import bits
 from evoreel.learning.constrained.methods import METHODS
@@ -37,7 +38,7 @@ class SpanningTree(Attempting):
         return Tried(attempt, problem.cost, problem.cost(graph.kruskal()), (graph, places))
 
     def note(self, sides: Sequence[Side]) -> str:
-        counts = " or ".join(dict.fromkeys(str(side.spec.vertices) for side in sides))
+        counts = either(side.spec.vertices for side in sides)
         return f"{counts} points, any two may be joined, seed {sides[0].seed}"
 
     def scene(self, sides: Sequence[Side], canvas: Canvas) -> Scene:
