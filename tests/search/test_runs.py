@@ -8,7 +8,7 @@ import pytest
 from joblib import parallel_config
 
 from evoreel import BadInput, recorded, run, sweep
-from evoreel.search import LANDSCAPES, check, runs
+from evoreel.search import LANDSCAPES, check, sharing
 from evoreel.search import population as dealing
 
 BOWL = LANDSCAPES["bowl"]
@@ -53,7 +53,7 @@ def test_a_seed_in_a_sweep_is_that_seed_alone(algorithm, dimensions, monkeypatch
     settings = {"generations": 12, "optimum": land.optimum}
     alone = run(algorithm, land.objective, land.bounds, seed=7, **settings)
     for chunk, workers in [(10**5, 1), (1000, 2), (1, 2)]:
-        monkeypatch.setattr(runs, "_CHUNK_NUMBERS", chunk)
+        monkeypatch.setattr(sharing, "LARGEST", chunk)
         with parallel_config(n_jobs=workers):
             many = sweep(algorithm, land.objective, land.bounds, seeds=range(4, 9), **settings)
         for name in SERIES:
@@ -176,7 +176,6 @@ def test_dealing_ahead_on_a_spare_core_changes_no_run(algorithm, monkeypatch):
     dealt, one_ahead = [], dealing._one_ahead
     monkeypatch.setattr(dealing, "_one_ahead", lambda lots: one_ahead(dealt.append(1) or lots))
     monkeypatch.setattr(dealing, "_WORDS_AHEAD", 6000)  # a few generations
-    monkeypatch.setattr(runs, "_WORTH_THREADS", 0)
     settings = {"seeds": range(5), "changes": [{"generation": 25, "population": 40}]}
     sweeps = []
     for cores in (1, 2):

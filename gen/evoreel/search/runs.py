@@ -12,20 +12,14 @@ from numpy.typing import ArrayLike
 from evoreel import seeding
 from evoreel.draws import MAX_SEED
 from evoreel.errors import BadInput, whole_number
-from evoreel.search import limits
+from evoreel.search import limits, sharing
 from evoreel.search.algorithms import ALGORITHMS
 from evoreel.search.checks import check
-from evoreel.search.formula import Formula
 from evoreel.search.generation import Generation, Objective
 from evoreel.search.objective import Adapted, adapted
 from evoreel.search.plan import Plan
 from evoreel.search.trace import Excerpt, Sweep, Trace, sweep_of, trace_of
 
-# Coordinates in a chunk's population: few enough to stay in the processor's cache, and enough
-# that threads spend their time inside NumPy, where they do not hold the interpreter's lock.
-_CHUNK_NUMBERS, _FEWEST_NUMBERS = 100_000, 5_000
-_FEWEST_OF_A_FORMULA = 30_000  # whose floor leaves NumPy less to do in each call
-_WORTH_THREADS = 2_000_000  # coordinates in a whole sweep
 _NO_RUNS = Sweep(np.empty(0), np.empty(0), np.empty(0), np.empty(0), np.empty(0), np.empty(0))
 
 
@@ -132,32 +126,16 @@ def sweep_plan(plan: Plan, objective: Objective, seeds: Sequence[int] | np.ndarr
     seeds = np.asarray(seeds)
     if plan.algorithm.batched and len(seeds) > 1:
         threads = not (isinstance(objective, Adapted) and objective.by_point)
-        cores = _cores(plan, len(seeds)) if threads else 1
-        chunks = np.array_split(seeds, _chunk_count(plan, objective, len(seeds), cores))
+        cores = sharing.cores() if threads else 1
+        chunks = sharing.chunks(plan, objective, seeds, cores)
         plan = replace(plan, spare_core=len(chunks) < cores)
         with seeding.seeded(0):
-            runs = Sweep.joined(share_out(_together, plan, objective, chunks, threads), len(seeds))
+            parts = sharing.results(partial(_together, plan, objective), chunks, threads)
+            runs = Sweep.joined(parts, len(seeds))
         if len(runs.seeds) == len(seeds):
             return _in_its_sign(plan, runs)
-    parts = share_out(_alone, plan, objective, list(seeds[:, None]), False)
+    parts = sharing.results(partial(_alone, plan, objective), list(seeds[:, None]), apart=True)
     return _in_its_sign(plan, Sweep.joined(parts, len(seeds)))
-
-
-def _cores(plan: Plan, seeds: int) -> int:
-    if seeds * plan.largest_population * len(plan.bounds) * plan.generations < _WORTH_THREADS:
-        return 1
-    from joblib.parallel import effective_n_jobs, get_active_backend
-
-    return effective_n_jobs(get_active_backend()[1] or -1)
-
-
-def _chunk_count(plan: Plan, objective: Objective, seeds: int, cores: int) -> int:
-    """Every core gets as many, so that none sits idle while another does the last."""
-    each = plan.largest_population * len(plan.bounds)
-    count = -(-seeds // max(1, _CHUNK_NUMBERS // each))
-    fewest = _FEWEST_OF_A_FORMULA if isinstance(objective, Formula) else _FEWEST_NUMBERS
-    cores = max(1, min(cores, seeds * each // fewest))
-    return min(seeds, -(-count // cores) * cores)
 
 
 def _in_its_sign(plan: Plan, runs: Sweep) -> Sweep:
@@ -167,38 +145,6 @@ def _in_its_sign(plan: Plan, runs: Sweep) -> Sweep:
 def _turned(values: np.ndarray) -> np.ndarray:
     """With the other sign, in place."""
     return np.negative(values, out=values)
-
-
-def share_out(
-    work: Callable[..., Any], plan: Plan, objective: Objective, chunks: list[Any], threads: bool
-) -> Iterable[Any]:
-    """The result of each chunk, in order: as it is ready, where joblib can do that."""
-    if len(chunks) == 1:
-        return [work(plan, objective, chunks[0])]
-
-    from joblib import Parallel, delayed, effective_n_jobs
-    from joblib.parallel import LokyBackend, get_active_backend
-
-    backend, configured = get_active_backend()
-    workers = configured or (-1 if threads else 1)
-    if work is _alone and getattr(backend, "uses_threads", False):
-        workers = 1  # threads share their generators
-    if threads and not configured and type(backend) is LokyBackend:  # nothing was asked for
-        return _on_threads(partial(work, plan, objective), chunks, effective_n_jobs(-1))
-    form = "generator" if backend.supports_return_generator else "list"
-    parallel = Parallel(workers, prefer="threads" if threads else None, return_as=form)
-    return parallel(delayed(work)(plan, objective, chunk) for chunk in chunks)
-
-
-def _on_threads(work: Callable[[Any], Any], chunks: list[Any], count: int) -> Iterator[Any]:
-    """joblib's threads are polled, which takes the interpreter's lock from those that work."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(count)
-    try:
-        yield from pool.map(work, chunks)
-    finally:
-        pool.shutdown(wait=False)
 
 
 def _alone(plan: Plan, objective: Objective, seeds: np.ndarray) -> Sweep:

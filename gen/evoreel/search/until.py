@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from evoreel.search import de
+from evoreel.search import de, sharing
 from evoreel.search.de_draws import Drawn
 from evoreel.search.formula import Formula
 from evoreel.search.generation import Generation, Objective
 from evoreel.search.plan import Plan
 from evoreel.search.population import World
-from evoreel.search.runs import share_out
 
 CHUNK = 120_000  # coordinates
 LEG = 8  # generations between two looks for runs that can leave
@@ -39,8 +38,8 @@ def best_until(
     """
     runs = np.arange(len(seeds) * len(settings))  # by seed, so that a chunk needs few streams
     size = max(1, CHUNK // (plan.params.population * len(plan.bounds)))
-    work = partial(_chunk, seeds=np.asarray(seeds), settings=settings, enough=enough)
-    parts = share_out(work, plan, objective, np.array_split(runs, -(-len(runs) // size)), True)
+    work = partial(_chunk, plan, objective, np.asarray(seeds), settings, enough)
+    parts = sharing.results(work, np.array_split(runs, -(-len(runs) // size)), threads=True)
     return np.concatenate(list(parts)).reshape(len(seeds), -1, 2).T
 
 
@@ -48,10 +47,10 @@ def best_until(
 def _chunk(
     plan: Plan,
     objective: Objective,
-    runs: np.ndarray,
     seeds: np.ndarray,
     settings: np.ndarray,
     enough: Callable[[np.ndarray], np.ndarray],
+    runs: np.ndarray,
 ) -> np.ndarray:
     among, streams = np.unique(runs // len(settings), return_inverse=True)
     world, count = World(plan, objective, seeds[among].tolist()), plan.params.population
