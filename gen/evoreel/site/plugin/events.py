@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,7 +30,7 @@ from evoreel.figures.cache import FOLDER, Cache
 from evoreel.figures.pipeline import Job, Manifest, build_all
 from evoreel.language import ENGLISH, Language
 from evoreel.progress import Bar
-from evoreel.site.html import embed, pages, syntax, words
+from evoreel.site.html import embed, filling, pages, syntax, words
 from evoreel.site.html.maths import Maths
 from evoreel.site.html.pages import ASSETS, Site
 from evoreel.site.plugin import feeds, search
@@ -178,6 +178,7 @@ class EvoreelPlugin(BasePlugin[Options]):
         order = {page.file.src_uri: index for index, page in enumerate(self.nav.pages)}
         read.sort(key=lambda page: order.get(page.file.src_uri, len(order)))
 
+        @cache  # MkDocs parses the path each time
         def resolve(key: str) -> str:
             return file.src_uri if (file := files.get_file_from_path(key)) else key
 
@@ -200,7 +201,7 @@ class EvoreelPlugin(BasePlugin[Options]):
         self.opened |= site.opened()
         self.aside, self.allowed = chosen.settle(self.nav, self.opened), chosen.allowed
         by_name = {page.file.src_uri: page for page in read}
-        filled = {each: site.pieces(each) for each in site.pages}
+        filled = {each: filling.pieces(site, each) for each in site.pages}
         for each, pieces in filled.items():
             page = by_name[each.name]
             page.content = "".join(pieces)
@@ -309,7 +310,7 @@ class EvoreelPlugin(BasePlugin[Options]):
         if self.depth:
             return
         search.write_script(config)
-        self.errors += pages.unfilled(Path(config.site_dir))
+        self.errors += filling.unfilled(Path(config.site_dir))
         self._report()
         if line := allow_list.summary(
             each for each in self.held if each.name not in self.published
@@ -385,12 +386,13 @@ class EvoreelPlugin(BasePlugin[Options]):
     def _fill_text(self, html: str) -> str:
         for claim, stand_in in self.figures.stand_ins.items():
             if stand_in in html:
-                html = html.replace(stand_in, escape(self.site.text(claim)))
+                html = html.replace(stand_in, escape(filling.text(self.site, claim)))
         return html
 
     def _fill_again(self, page: pages.Page) -> str:
         """For Markdown that a theme or a plugin has converted anew, as for a blog's index."""
-        return self._fill_text(self.site.fill(page) if "<evoreel-" in page.html else page.html)
+        marked = "<evoreel-" in page.html
+        return self._fill_text(filling.fill(self.site, page) if marked else page.html)
 
     def _add_files(self, files: Files, config: MkDocsConfig) -> None:
         made = [

@@ -11,7 +11,7 @@ from urllib.parse import quote, urljoin
 from markdown import Extension, markdown
 from markupsafe import Markup
 
-from evoreel.site.html import syntax
+from evoreel.site.html import filling, syntax
 from evoreel.site.html.escaping import escape_syntax
 from evoreel.site.html.pages import Page, Site
 from evoreel.site.html.spans import locate, replace
@@ -82,7 +82,7 @@ def _html(site: Site, page: Page, found: Reference | str) -> str:
     if isinstance(found, str):
         return found
     if found.claim is not None:
-        return str(Markup.escape(site.text(found)))
+        return str(Markup.escape(filling.text(site, found)))
     caption = Markup(_filled(site, page, found.caption))
     if (key := site.key(found)) in site.videos:
         poster_url, film = site.clip_poster(key), site.published.get(key, "")

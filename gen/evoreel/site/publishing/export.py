@@ -28,7 +28,7 @@ from evoreel.figures import style_file
 from evoreel.figures.cache import Cache, site_file, site_root
 from evoreel.figures.pipeline import Job, Manifest, build_all
 from evoreel.progress import Bar
-from evoreel.site.html import syntax
+from evoreel.site.html import filling, syntax
 from evoreel.site.html.escaping import escape_syntax
 from evoreel.site.html.pages import ASSETS, Page, Site
 from evoreel.site.html.spans import Span, locate, replace
@@ -112,7 +112,7 @@ def export(folder: Path, base_url: str, workers: int | None, bar: Bar) -> Export
     }
     copier.write(site)
     result.faults += site.errors
-    result.failures = site.failures()
+    result.failures = filling.failures(site)
     return result
 
 
@@ -206,10 +206,10 @@ class _Copier:
         spans = []
         for span in self.sources[page.name][2]:
             if isinstance(found := span.content, Reference):
-                caption = Markup(syntax.fill(found.caption, partial(site.write, page)))
+                caption = Markup(syntax.fill(found.caption, partial(filling.write, site, page)))
                 id = next(ids) if found.claim is None else ""
                 span = span._replace(
-                    content=str(site.write(page, found._replace(caption=caption), id))
+                    content=str(filling.write(site, page, found._replace(caption=caption), id))
                 )
             spans.append(span)
         return sorted(spans, key=lambda span: span.start)

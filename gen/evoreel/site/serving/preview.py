@@ -24,6 +24,7 @@ from evoreel.figures.cache import Cache
 from evoreel.figures.figure import FigureFile
 from evoreel.figures.pictures import SCENE, Media, Order
 from evoreel.figures.pipeline import Job, Manifest, attempt, build, cached
+from evoreel.site.html import filling
 from evoreel.site.html.pages import Builder, Page, Site, load
 from evoreel.site.serving.background import Background
 from evoreel.site.serving.browsers import App, Browsers, file_of
@@ -86,7 +87,7 @@ class Preview:
         if not around:
             return False
         site.rebuild(page, self._drafts)
-        new = site.pieces(page)
+        new = filling.pieces(site, page)
         path.write_bytes("".join([*chain(*zip(around, new[1::2], strict=True)), rest]).encode())
         self.offer(site, {page: new})
         return True
