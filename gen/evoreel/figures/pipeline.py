@@ -104,10 +104,12 @@ def build_in_drafts(
 def _manifest(runner: Runner, shown: _Shown, over_seeds: Mapping[str, Measurement]) -> Manifest:
     figure, found = runner.figure, {**over_seeds, **shown.values}
     measurements = [found[name] for name in figure.spec.claims if name in found]
-    seen = runner.modules(), runner.opened(), runner.libraries()
-    return Manifest(
-        figure, shown.choice, measurements, list(shown.media), *seen, shown.spent, shown.moments
-    )
+    manifest = Manifest(figure, shown.choice, measurements, list(shown.media))
+    if figure.code:
+        manifest = manifest._replace(
+            modules=runner.modules(), opened=runner.opened(), libraries=runner.libraries()
+        )
+    return manifest._replace(spent=shown.spent, moments=shown.moments)
 
 
 def _advise(runner: Runner, choice: Choice, seconds: float) -> None:

@@ -6,6 +6,8 @@ import sysconfig
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+STANDARD, OURS = sysconfig.get_path("stdlib"), str(Path(__file__).parents[1])
+
 
 def search_path() -> list[str]:
     """The folders from which a worker imports."""
@@ -14,8 +16,7 @@ def search_path() -> list[str]:
 
 def library_folders() -> tuple[str, ...]:
     """The folders of Python, its packages and evoreel. All else is the author's."""
-    roots = [sysconfig.get_path("stdlib"), str(Path(__file__).parents[1])]
-    roots += [each for each in map(str, sys.path) if each.endswith("-packages")]
+    roots = [STANDARD, OURS, *(each for each in map(str, sys.path) if each.endswith("-packages"))]
     return tuple(each + os.sep for root in roots for each in (root, os.path.realpath(root)))
 
 

@@ -13,6 +13,8 @@ from mkdocs.structure.pages import Page
 FIGURE = re.compile(r'<figure class="evoreel[" ].*?</figure>', re.DOTALL)
 CAPTION = re.compile(r'<p class="evoreel-caption">.*?</p>', re.DOTALL)
 PERMALINK = re.compile(r'<a class="headerlink".*?</a>', re.DOTALL)
+# Highlighted code and tables are mostly these tags, which MkDocs would parse only to drop.
+WORDLESS = re.compile(r"</?(span|code|t[dhr])\b[^<>]*>")
 
 
 class ProseIndex(SearchIndex):
@@ -20,7 +22,8 @@ class ProseIndex(SearchIndex):
 
     def add_entry_from_context(self, page: Page) -> None:
         prose = copy(page)
-        prose.content = FIGURE.sub(_caption, PERMALINK.sub("", page.content or ""))
+        html = FIGURE.sub(_caption, PERMALINK.sub("", page.content or ""))
+        prose.content = WORDLESS.sub(" ", html)
         super().add_entry_from_context(prose)
 
 
