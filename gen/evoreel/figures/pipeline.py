@@ -20,7 +20,7 @@ from evoreel.figures.pictures import Media, Order
 from evoreel.figures.runner import Choice, Runner, runner_for
 from evoreel.language import speaking, tr, tr_later
 from evoreel.layout.beats import GAPLESS
-from evoreel.worker import authored
+from evoreel.worker import authored, launch
 from evoreel.worker.seeds import same
 from evoreel.worker.seen import Seen
 
@@ -239,6 +239,8 @@ def build_all(
     alone = progress if len(pieces) == 1 else None
     calls = [(job, cache, workers, alone) for _, job in pieces]
     ours = sum(not job.figure.code for _, job in pieces)  # the rest have workers of their own
+    if ours < len(pieces):
+        launch.warm()  # its imports would otherwise leave the other cores waiting
     built = chain(
         parallel.spread(attempt, calls[:ours], workers),
         parallel.spread(attempt, calls[ours:], workers, threads=True),

@@ -76,15 +76,20 @@ def place(
         covered = (abs(xs - centres[:, :1]) < half[0] + 4) & (
             abs(ys - centres[:, 1:]) < half[1] + 4
         )
-        outside = (abs(discs[:, :2] - centres[:, None]) - half).clip(0)
-        clear = np.linalg.norm(outside, axis=-1) - discs[:, 2]
-        rivals = (clear < 14).any(1)  # spots so near another dot that the label could be its
-        crowding = 100 * (clear < 1).sum(1) + 7 * rivals + 4 * (1 - clear / 20).clip(0, 1).sum(1)
+        crowding = _crowding(centres, half, discs) if len(discs) else 0
         best = np.where(free, covered.sum(1) + crowding + _FURTHER[:, 0] / 6, np.inf).argmin()
         taken.append((*low[best], *high[best]))
         x, y = centres[best].tolist()
         placed.append(label._replace(x=x, y=y, align="centre"))
     return placed
+
+
+def _crowding(centres: np.ndarray, half: np.ndarray, discs: np.ndarray) -> np.ndarray:
+    """How much a label of this half-size would trouble the discs, at each of the centres."""
+    outside = (abs(discs[:, :2] - centres[:, None]) - half).clip(0)
+    clear = np.linalg.norm(outside, axis=-1) - discs[:, 2]
+    rivals = (clear < 14).any(1)  # spots so near another dot that the label could be its
+    return 100 * (clear < 1).sum(1) + 7 * rivals + 4 * (1 - clear / 20).clip(0, 1).sum(1)
 
 
 def unstack(heights: Sequence[float], within: Box, gap: float = SMALL + 2) -> list[float]:

@@ -14,6 +14,9 @@ from evoreel.worker.libraries import installed, is_library, search_path
 
 FORKS = sys.platform == "linux"  # elsewhere forking is unsafe or impossible
 _START = "import sys; sys.path[:] = sys.argv[1:]; import evoreel.worker.main as m; m.{}"
+# glibc's own ceilings. It starts far lower, and hands each large array's memory back to Linux, so
+# that the next step pays for it again: a quarter of the time of a vectorised objective.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 _GLANCE = 100_000  # bytes
 _lock = threading.RLock()
 _source: Any = None  # a `Template` or a `_Spare`
@@ -50,6 +53,7 @@ def warm(lean: bool = False) -> None:
     # With a fixed hash seed, a set of strings comes in the same order in every run.
     fixed = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
     usual = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+    usual |= _KEEP_MEMORY
     environment = {**usual, **os.environ, **fixed}
     start = f"template({lean})" if FORKS else "main()"
     command = [sys.executable, "-c", _START.format(start), *search_path()]

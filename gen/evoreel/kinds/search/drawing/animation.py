@@ -134,7 +134,8 @@ class Animation(MapRoom):
         places = viewport.at_unit(points)
         marks = self.trails(viewport, generation, places) if view.trails else []
         marks += view.explainer.standing(viewport, generation, moved)
-        marks += view.members(viewport, generation + 1 if moved > 0.5 else generation, places)
+        nearest = generation + 1 if moved > 0.5 else generation
+        marks += view.members(viewport, nearest, places, self._tips(nearest))
         marks += viewport.ring(viewport.at_unit(best), places)
         return marks, self.overlay(viewport, generation, points), _collapsed(viewport, resting)
 
@@ -168,7 +169,7 @@ class Animation(MapRoom):
             return old.at_unit(unit) * (1 - grown) + new.at_unit(unit) * grown
 
         places = between(points)
-        marks = self.view.members(viewport, generation, places)
+        marks = self.view.members(viewport, generation, places, self._tips(generation))
         marks += viewport.ring(between(best), places)
         if closer and grown < 1:
             window = between(new.lens.outline)

@@ -1,7 +1,7 @@
 """The film of a search, or of several side by side."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from evoreel.kinds.search.drawing.explainer import TOLD
 from evoreel.kinds.search.drawing.timetable import Timetable
 from evoreel.kinds.search.drawing.view import RunView
 from evoreel.language import tr
-from evoreel.layout import Beat, Film, Now, Part, Titled, side_line
+from evoreel.layout import Beat, Film, Part, Titled, side_line
 from evoreel.layout.beats import Clock
 from evoreel.scene import Canvas, Scene, maths
 
@@ -47,10 +47,12 @@ def film(
     best, shown = charts.histories(traces, charted, timetable, wording, classes, events, optimal)
 
     def titled(side: int, animation: Animation) -> Part:
-        def score(now: Now) -> tuple[str, str]:
-            return tr("best {score}", score=best.score(side, animation.generation(now.step))), "ink"
+        @cache  # a step has many frames
+        def score(step: int) -> tuple[str, str]:
+            return tr("best {score}", score=best.score(side, animation.generation(step))), "ink"
 
-        return Titled(animation, animation.view.label, side_line(side, len(views)), score)
+        line = side_line(side, len(views))
+        return Titled(animation, animation.view.label, line, lambda now: score(now.step))
 
     maps = animations if lone else [titled(*each) for each in enumerate(animations)]
     body, lead = arrange(maps, () if canvas.bare else shown, canvas.narrow)

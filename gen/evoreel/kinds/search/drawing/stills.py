@@ -122,7 +122,7 @@ def snapshots(
     for generation, panel in zip(generations, panels, strict=True):
         viewport = panel.viewport
         marks += view.explainer.standing(viewport, generation, 0)
-        marks += view.members(viewport, generation, panel.places)
+        marks += view.members(viewport, generation, panel.places, view.tips(generation))
         marks += viewport.ring(viewport.at_unit(view.best(generation)), panel.places)
         if generation < trace.generations:
             marks += view.explainer.marks(viewport, generation, TOLD, False)

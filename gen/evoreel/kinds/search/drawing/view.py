@@ -54,10 +54,11 @@ class RunView(NamedTuple):
         shown = min(digits(min(finite, default=0), max(finite, default=0)), 6)
         return tuple(map(partial(_tip, self.fitness, shown, signs.get()), values))
 
-    def members(self, viewport: Viewport, generation: int, places: np.ndarray) -> list[Mark]:
+    def members(
+        self, viewport: Viewport, generation: int, places: np.ndarray, tips: Tips
+    ) -> list[Mark]:
         """A generation at canvas positions [N, 2]. Those that cannot be the best look different."""
         infeasible, failed = self.trace.infeasible[generation], self.trace.failed[generation]
-        tips = self.tips(generation)
         if not np.count_nonzero(left_out := infeasible | failed):
             return viewport.members(places, tips=tips)
         marks: list[Mark] = []
