@@ -24,7 +24,7 @@ signs = ContextVar("signs", default=Signs())  # noqa: B039 (immutable). `languag
 def _local(text: str) -> str:
     """A number as Python formats it, with the reader's signs."""
     decimal, group, *_ = signs.get()
-    return decimal.join(part.replace(",", group) for part in text.split(".")).replace("-", "−")
+    return text.translate({ord("."): decimal, ord(","): group, ord("-"): "−"})
 
 
 def power_of_ten(exponent: int) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -212,6 +213,7 @@ class Titled(Part):
         spare = max(0, box.width - max(self.width(box.height), 220)) / 2
         self.box = box = box.inset(left=spare, right=spare)
         self.parts[0].place(box.inset(top=self.HEAD))
+        self._shown = lru_cache(1)(self._show)  # the words last for many frames
         if self.line:
             sample = [(box.x, box.y + 9), (box.x + 21, box.y + 9)]
             self.backdrop = [self.line._replace(points=sample, clip=None)]
@@ -220,11 +222,14 @@ class Titled(Part):
         return [self.reading(now)] if self.reading else []
 
     def marks(self, now: Now) -> Marks:
+        name = self.name if isinstance(self.name, str) else self.name(now)
+        return self._shown(name, *self.readings(now))
+
+    def _show(self, name: str, *given: tuple[str, str]) -> list[Text]:
         """The name makes way for the readings. Of those, the first that fit are shown."""
         strip = self.box.inset(left=28 if self.line else 0)
-        name = self.name if isinstance(self.name, str) else self.name(now)
         room = strip.width - min(0.3 * strip.width, text_width(name, BODY, True))
-        readings = [(shorten(t, room, bold=True), ink) for t, ink in self.readings(now) if t]
+        readings = [(shorten(t, room, bold=True), ink) for t, ink in given if t]
         while sum(text_width(text, bold=True) + 10 for text, _ in readings) > room + 10:
             readings.pop()
         texts, right = [], strip.right

@@ -118,12 +118,16 @@ class Heading(Words):
 
     def place(self, box: Box) -> None:
         self.box, self.backdrop = box, self._lines(box)[0]
+        self._shown = lru_cache(1)(self._counter)  # an acted step has many frames
 
     def marks(self, now: Now) -> Marks:
+        return self._shown(now.step)
+
+    def _counter(self, step: int) -> Marks:
         if not self.count:
             return ()
         x, y = self.box.right, self.box.y + self.count_y
-        return [Text(self.count(now.step), x, y, "muted", self.size, "right")]
+        return [Text(self.count(step), x, y, "muted", self.size, "right")]
 
 
 class Explanation(Words):

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import pickle
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,18 +21,20 @@ def digested(scene: Scene) -> tuple[str, Scene]:
     total = hashlib.sha256(repr((scene.canvas, scene.frames, scene.charts())).encode())
     kept: list[FrameMarks] = []
     size = 0
-    before: dict[int, tuple[Sequence[Mark], bytes]] = {}  # holding a layer keeps its id its own
+    # Most layers and marks last for several frames. Holding one keeps its id its own.
+    before: dict[int, tuple[object, bytes]] = {}
     for number in range(scene.frames):
         frame, now = scene.frame(number), {}
-        for layer in (*frame.layers, frame.moving):
-            if id(layer) not in before:
-                content = _pickled(layer)
+        for piece in (*frame.layers, *frame.moving):
+            if (key := id(piece)) not in before:
+                content = _pickled(piece)
                 size += len(content)
-                before[id(layer)] = layer, hashlib.sha256(content).digest()
-            now[id(layer)] = before[id(layer)]
-            total.update(now[id(layer)][1])
+                before[key] = piece, hashlib.sha256(content).digest()
+            now[key] = before[key]
+            total.update(now[key][1])
         total.update(b"end of frame")
         before = now
+        size += sys.getsizeof(frame.moving)
         if size <= KEPT:
             kept.append(frame)
     return total.hexdigest(), scene._replace(
@@ -65,7 +68,8 @@ def _plain(value: object) -> object:
     return float(value) if isinstance(value, float) else value
 
 
-def _pickled(marks: Sequence[Mark]) -> bytes:
+def _pickled(piece: Mark | Sequence[Mark]) -> bytes:
+    marks = [piece] if isinstance(piece, Mark) else piece
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream, 5)
     pickler.fast = True  # or else the bytes would depend on which equal objects are one object

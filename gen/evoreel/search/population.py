@@ -108,6 +108,7 @@ class World:
         self._walls = plan.bounds[0].tolist() if alike else (self.low, self.high)
         self.objective, self.streams = objective, Streams(seeds)
         self._floor = objective.floor if isinstance(objective, Formula) else None
+        self._rest = self._resting = 0  # generations without the floor: in all, and still to go
         self.spare_core = plan.spare_core
 
     def evaluate(self, points: np.ndarray) -> np.ndarray:
@@ -116,9 +117,11 @@ class World:
     def evaluate_trials(self, trials: np.ndarray, fitness: np.ndarray) -> np.ndarray:
         """As `evaluate`, but a trial that is sure to be worse than `fitness` may get any worse one.
 
-        Most trials lose, and where a formula has a cheap floor, that is enough to tell.
+        Most trials lose, and where a formula has a cheap floor, that is enough to tell. If it
+        tells of fewer than half, as in a collapsed population, it rests: for longer each time.
         """
-        if not self._floor or trials.size < _WORTH_A_FLOOR:
+        self._resting -= 1
+        if not self._floor or self._resting >= 0 or trials.size < _WORTH_A_FLOOR:
             return self.evaluate(trials)
         columns = trials.reshape(len(trials), -1)
         values = self._floor(columns.T)
@@ -126,6 +129,7 @@ class World:
         hopeful[:2] = True  # NumPy would sum over a lone point in another order
         [among] = hopeful.nonzero()
         values[among] = self.objective(columns.take(among, axis=1).T)
+        self._rest = self._resting = 2 * self._rest + 1 if 2 * len(among) > len(values) else 0
         return values.reshape(fitness.shape)
 
     def clip(self, points: np.ndarray) -> np.ndarray:

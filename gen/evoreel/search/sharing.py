@@ -11,8 +11,8 @@ from evoreel.search.generation import Objective
 from evoreel.search.plan import Plan
 from evoreel.search.population import Breeding
 
-# The random numbers that a chunk of seeds draws in a generation: enough that a thread spends its
-# time inside NumPy, without the interpreter's lock, and few enough to stay in a processor's cache.
+# The numbers in a chunk's population: enough that a thread spends its time inside NumPy, without
+# the interpreter's lock, and few enough to stay in a processor's cache.
 SMALLEST, LARGEST = 5_000, 100_000
 
 
@@ -25,12 +25,13 @@ def cores() -> int:
 def chunks(plan: Plan, objective: Objective, seeds: np.ndarray, cores: int) -> list[np.ndarray]:
     """Every core gets as many, so that none sits idle while another does the last.
 
-    A formula costs less than its draws. If it fits one chunk, a second core does better to deal.
+    A formula costs less than its draws, so while those fit a chunk, a second core only deals them.
     """
-    draws = cast(Breeding, plan.algorithm.evolve).draws(plan.params, len(plan.bounds))
-    size = len(seeds) * plan.largest_population * draws
-    if size <= LARGEST and isinstance(objective, Formula):
+    members, dimensions = len(seeds) * plan.largest_population, len(plan.bounds)
+    draws = members * cast(Breeding, plan.algorithm.evolve).draws(plan.params, dimensions)
+    if isinstance(objective, Formula) and draws <= LARGEST:
         return [seeds]
+    size = members * dimensions
     busy = max(1, min(cores, size // SMALLEST))
     each = math.ceil(size / busy / LARGEST)
     return np.array_split(seeds, min(len(seeds), busy * each))
