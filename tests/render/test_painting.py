@@ -24,6 +24,7 @@ from evoreel.scene import (
     Lines,
     Text,
     circles,
+    maths,
     rects,
     still,
 )
@@ -188,3 +189,49 @@ def test_an_image_fills_its_box_top_row_first_even_past_the_edge():
     assert (painted(image)[79:81, 59:61] == corners).all()
     assert painted(image._replace(smooth=True))[80, 60] == pytest.approx([66] * 3, abs=4)
     assert inked(image._replace(clip=Box(5, 20, 10, 10))) == pytest.approx((5, 20, 15, 30), abs=0.5)
+
+
+def any_mark(random):
+    """Thick, thin, clipped, partly off the canvas or wholly undefined."""
+    centre = random.uniform((-10, -10), (210, 110))
+    points = centre + random.uniform(-15, 15, (4, 2))
+    points[random.random(4) < 0.15] = np.nan
+    width, clip = random.uniform(0.2, 9), Box(*centre - 6, 14, 9) if random.random() < 0.3 else None
+    if random.random() < 0.3:
+        width = width * random.random(4)
+    shape = random.choice(["circle", "square", "diamond", "triangle", "plus", "cross"])
+    words = random.choice(["jW", " ", maths.marked(r"$\sum_{i=1}^{n} \frac{a}{b}$")])
+    align, turned = random.choice(["left", "centre", "right"]), random.random() < 0.3
+    marks = [
+        Dots(points, "primary", random.uniform(0, 12), shape, turned, width, clip=clip),
+        Lines(np.stack([points, points[::-1] + 1], 1), "bad", width, halo=True, clip=clip),
+        Area(points, "accent", 0.5, clip),
+        Arrows(points, points + random.uniform(-30, 30, 2), "good", width, clip=clip),
+        Text(str(words), *centre, size=random.uniform(6, 22), align=align, turned=turned),
+        Image(Box(*centre, 11.3, 7.7), np.full((2, 2, 3), 90, np.uint8), alpha=0.6),
+    ]
+    return marks[random.integers(len(marks))]
+
+
+@pytest.mark.parametrize("scale", [0.5, 2])
+def test_repainting_only_what_changed_gives_each_frame_whole(scale):
+    random, frames, marks = np.random.default_rng(1), [], []
+    layers = [(), (MARKS[:2],)]
+    for number in range(400):
+        marks = [mark for mark in marks if random.random() < 0.85]
+        if random.random() < 0.8:
+            marks.insert(random.integers(len(marks) + 1), any_mark(random))
+        if number % 20 == 0:
+            marks.reverse()
+        frames.append(FrameMarks(layers[number // 100 % 2], list(marks)))
+    canvas = Canvas((int(200 * scale), int(100 * scale)), scale, False)
+    whole, shown, spared = Painter(canvas, "dark"), None, 0
+    for frame, (pixels, window) in zip(frames, Painter(canvas, "dark").film(frames), strict=True):
+        if window:
+            part = np.s_[window.top : window.bottom, window.left : window.right]
+            shown[part] = pixels[part]
+            spared += pixels[part].size < pixels.size / 2
+        elif pixels is not None:
+            shown = pixels.copy()
+        assert np.array_equal(shown, whole.paint(frame))
+    assert spared > 100

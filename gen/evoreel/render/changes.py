@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evoreel.render.extent import Window
+
 BATCH = 16384  # blocks at a time, which keeps the temporaries of a whole new frame in the cache
 
 
@@ -19,13 +21,17 @@ class Blocks(NamedTuple):
 class Changes:
     def __init__(self, width: int, height: int) -> None:
         self._before = np.zeros((height, width // 2), np.uint64)  # no real frame is transparent
-        self._differs = np.empty(self._before.shape, bool)
 
-    def since_last(self, pixels: np.ndarray) -> Iterator[Blocks]:
+    def since_last(self, pixels: np.ndarray, window: Window | None = None) -> Iterator[Blocks]:
+        """Given a window, it looks at no pixel outside it."""
         across = self._before.shape[1]
         now = pixels.reshape(len(pixels), -1).view(np.uint64)
-        np.not_equal(now, self._before, out=self._differs)
-        changed = np.flatnonzero(self._differs[0::2] | self._differs[1::2])
+        left, top, right, bottom = window or (0, 0, 2 * across, len(now))
+        part = np.s_[top:bottom, left // 2 : right // 2]
+        differs = now[part] != self._before[part]
+        changed = np.flatnonzero(differs[0::2] | differs[1::2])
+        wide = differs.shape[1]  # from places in the window to places in the frame
+        changed += changed // wide * (across - wide) + top // 2 * across + left // 2
         for start in range(0, len(changed), BATCH):
             index = changed[start : start + BATCH]
             pairs = index + index // across * across + np.array([[0], [across]])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from evoreel.render.gif_palette import Palette
-from evoreel.render.painter import Painter, alike
+from evoreel.render.painter import Painter
 from evoreel.scene import Scene
 from evoreel.scene.palette import usual
 from evoreel.scene.paper import DOTS_PER_INCH
@@ -42,11 +42,8 @@ def write(
 
             canvas, palette = scene.canvas, lambda: Palette(usual(theme, canvas.style), pixels())
             add = stack.enter_context(filming(paths, canvas.pixels, canvas.fps, palette))
-            before = None
-            for number in range(scene.frames):
-                frame = scene.frame(number)
-                add(None if before and alike(before, frame) else painter.paint(frame))
-                before = frame
+            for number, change in enumerate(painter.film(map(scene.frame, range(scene.frames)))):
+                add(*change)
                 # From a worker, each report wakes another process.
                 if progress and (number % 25 == 0 or number + 1 == scene.frames):
                     progress((number + 1) / scene.frames)

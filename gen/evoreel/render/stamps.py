@@ -7,12 +7,11 @@ from functools import lru_cache, partial
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 
-from evoreel.render import glyphs
 from evoreel.render.brush import FAR, Brush
+from evoreel.render.extent import air, span
 from evoreel.scene import Box, Dots, Text
-from evoreel.scene.marks import ALIGNMENTS, varies
+from evoreel.scene.marks import varies
 from evoreel.scene.style import Style
-from evoreel.scene.typeface import CAP_HEIGHT
 
 FEW = 8  # more dots than this are quicker as markers
 TALLEST = 60  # canvas units
@@ -53,14 +52,8 @@ class StampingBrush(Brush):
 
 def _carve(pad: Brush, mark: Dots | Text) -> Stamp | None:
     """None if the mark is too large for the pad."""
-    if isinstance(mark, Text):
-        length = glyphs.line(mark.text, mark.bold, pad.font).width * mark.size
-        heights = np.asarray(glyphs.outline(mark.text, mark.bold, pad.font).vertices)[:, 1]
-        reach = abs(heights - CAP_HEIGHT / 2).max(initial=1)  # a formula may be tall
-        air, before = reach * mark.size + 2, length * ALIGNMENTS[mark.align]
-    else:
-        air, length, before = float(1.3 * mark.radius + mark.width + 3), 0, 0
-    left, right, up = (math.ceil((air + n) * pad.scale) for n in (before, length - before, 0))
+    reach = span(mark, pad.font) if isinstance(mark, Text) else (air(mark),) * 3
+    left, right, up = (math.ceil(each * pad.scale) for each in reach)
     assert isinstance(pad.renderer, RendererAgg)
     patch = np.asarray(pad.renderer.buffer_rgba())[: 2 * up, : left + right]
     if patch.shape[:2] != (2 * up, left + right):
