@@ -20,7 +20,7 @@ from evoreel.figures.pictures import Media, Order
 from evoreel.figures.runner import Choice, Runner, runner_for
 from evoreel.language import speaking, tr, tr_later
 from evoreel.layout.beats import GAPLESS
-from evoreel.worker import authored, launch
+from evoreel.worker import authored
 from evoreel.worker.seeds import same
 from evoreel.worker.seen import Seen
 
@@ -104,12 +104,10 @@ def build_in_drafts(
 def _manifest(runner: Runner, shown: _Shown, over_seeds: Mapping[str, Measurement]) -> Manifest:
     figure, found = runner.figure, {**over_seeds, **shown.values}
     measurements = [found[name] for name in figure.spec.claims if name in found]
-    manifest = Manifest(figure, shown.choice, measurements, list(shown.media))
-    if figure.code:
-        manifest = manifest._replace(
-            modules=runner.modules(), opened=runner.opened(), libraries=runner.libraries()
-        )
-    return manifest._replace(spent=shown.spent, moments=shown.moments)
+    seen = runner.modules(), runner.opened(), runner.libraries()
+    return Manifest(
+        figure, shown.choice, measurements, list(shown.media), *seen, shown.spent, shown.moments
+    )
 
 
 def _advise(runner: Runner, choice: Choice, seconds: float) -> None:
@@ -239,8 +237,6 @@ def build_all(
     alone = progress if len(pieces) == 1 else None
     calls = [(job, cache, workers, alone) for _, job in pieces]
     ours = sum(not job.figure.code for _, job in pieces)  # the rest have workers of their own
-    if ours < len(pieces):
-        launch.warm()  # its imports would otherwise leave the other cores waiting
     built = chain(
         parallel.spread(attempt, calls[:ours], workers),
         parallel.spread(attempt, calls[ours:], workers, threads=True),

@@ -25,7 +25,6 @@ import numpy as np
 from evoreel.render.alphabet import Alphabet
 from evoreel.render.brush import FAR, bands
 from evoreel.scene import Area, Dots, Ground, Mark, Scene, Text
-from evoreel.scene.marks import Tips
 from evoreel.scene.style import Font
 
 PLACES = ("points", "tails", "heads")
@@ -103,7 +102,7 @@ class _Tables:
             else:
                 look, arrays = _parts(mark)
                 if tips := getattr(mark, "tip", ()):
-                    arrays["tip"] = self._tip_numbers(tips)
+                    arrays["tip"] = np.array([self._tip(each) for each in tips])
                 role = look["kind"], str(look.get("colour")).partition(":")[0], look.get("clip")
                 key = *look.values(), *[(name, a.shape, a.tobytes()) for name, a in arrays.items()]
                 number = self._marks.setdefault(key, marks_before)
@@ -128,12 +127,11 @@ class _Tables:
             self._places = {mark: place for place, mark in enumerate(numbers)}
         return number
 
-    def _tip_numbers(self, tips: Tips) -> np.ndarray:
+    def _tip(self, words: str) -> int:
         """Past the most that an array can count, there are no more tips."""
-        known = self.tips
-        if len(known) + len(tips) > FAR:
-            return np.array([known.get(words, 0) for words in tips])
-        return np.array([known.setdefault(words, len(known)) for words in tips])
+        if len(self.tips) < FAR:
+            self.tips.setdefault(words, len(self.tips))
+        return self.tips.get(words, 0)
 
     def _append(self, name: tuple, grain: int, array: np.ndarray) -> int:
         track = self._tracks.setdefault((name, grain), len(self.arrays))

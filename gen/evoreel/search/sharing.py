@@ -47,7 +47,7 @@ def results(
     if len(chunks) == 1:
         return [work(chunks[0])]
 
-    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib import Parallel, delayed
     from joblib.parallel import LokyBackend, get_active_backend
 
     backend, configured = get_active_backend()
@@ -55,7 +55,7 @@ def results(
     if apart and getattr(backend, "uses_threads", False):
         workers = 1
     if threads and not configured and type(backend) is LokyBackend:  # nothing was asked for
-        return _on_threads(work, chunks, effective_n_jobs(-1))
+        return _on_threads(work, chunks, cores())
     form = "generator" if backend.supports_return_generator else "list"
     parallel = Parallel(workers, prefer="threads" if threads else None, return_as=form)
     return parallel(delayed(work)(chunk) for chunk in chunks)

@@ -64,13 +64,13 @@ def _write(site: Site, page: Page, reference: Reference, id: str) -> Markup:
         failed = _failures(manifest)
         site.errors |= dict.fromkeys(map(str, failed))
         if reference.tag in (syntax.MOMENT, syntax.STILL):
-            return _moment(site, page, manifest, reference)
+            return _moment(site, page, key, manifest, reference)
         if reference.claim is not None:
-            return _claim(site, page, manifest, reference)
+            return _claim(site, page, key, manifest, reference)
         notices = Markup().join(embed.error(each, block=True) for each in failed)
         if manifest.draft and manifest.figure.spec.claims:
             notices += PENDING.format(id)
-        return notices + _figure(site, page, manifest, id, reference)
+        return notices + _figure(site, page, key, manifest, id, reference)
     except BadInput as error:
         # A figure's own fault is told once, however many pages refer to it.
         own = error is manifest and site.path(key).is_file()
@@ -95,8 +95,10 @@ def _find(site: Site, page: Page, origin: str, wanted: Callable[[str], bool]) ->
     return None
 
 
-def _figure(site: Site, page: Page, manifest: Manifest, id: str, reference: Reference) -> Markup:
-    key, links = site.key(reference), []
+def _figure(
+    site: Site, page: Page, key: str, manifest: Manifest, id: str, reference: Reference
+) -> Markup:
+    links = []
     if not site.is_live(key) and (place := _find(site, page, reference.page, site.is_live)):
         target = site.manifests()[place.key]
         for index, side in enumerate(manifest.figure.sides):
@@ -144,8 +146,7 @@ def _clip(site: Site, page: Page, key: str, id: str, caption: Markup) -> Markup:
     )
 
 
-def _moment(site: Site, page: Page, manifest: Manifest, reference: Reference) -> Markup:
-    key = site.key(reference)
+def _moment(site: Site, page: Page, key: str, manifest: Manifest, reference: Reference) -> Markup:
     place = _find(site, page, reference.page, lambda other: other == key)
     if not place or site.is_live(key):
         problem = "A link with words needs a film to lead to. Show this figure on a page"
@@ -158,8 +159,8 @@ def _moment(site: Site, page: Page, manifest: Manifest, reference: Reference) ->
     return moment_links.link(reference, place.page, place.id)
 
 
-def _claim(site: Site, page: Page, manifest: Manifest, reference: Reference) -> Markup:
-    key, wanted = site.key(reference), reference.claim or ""
+def _claim(site: Site, page: Page, key: str, manifest: Manifest, reference: Reference) -> Markup:
+    wanted = reference.claim or ""
     known = {each.name: (each, False) for each in manifest.measurements}
     for each in manifest.measurements:
         if each.control:

@@ -91,7 +91,7 @@ class Backup:
                 _move(self._copy / name, path)
 
     def _name(self, path: Path) -> str:
-        return path.as_posix().removeprefix(f"{self.site.as_posix()}/")
+        return Path(os.path.relpath(path, self.site)).as_posix()
 
     def _stamps(self) -> dict[str, tuple[int, ...]]:
         """What any write changes. A film's links come and go, and with them its `st_ctime`."""
